@@ -1,0 +1,60 @@
+"""One contest in exact integers, to settle comparisons that are too close for floats."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import pairwise
+from math import comb
+
+
+class ExactRoll:
+    """A die with rerolls, its faces counted from 0, as counts out of `total` equally likely outcomes."""
+
+    def __init__(self, faces: float, rerolls: float) -> None:
+        self.faces = int(faces)
+        self.best = rerolls >= 0
+        whole, part = divmod(abs(Fraction(str(rerolls)) if rerolls % 1 else int(rerolls)), 1)
+        self._power = int(whole) + 1
+        self._more, self._fewer = part.numerator, (part.denominator - part.numerator) * self.faces
+        self.degree = self._power + bool(part)
+        self.total = self._within(self.faces)
+
+    def _within(self, faces: int) -> int:
+        return int(faces**self._power * (self._fewer + self._more * faces))
+
+    def under(self, face: int) -> int:
+        """The outcomes lower than this face."""
+        face = min(max(face, 0), self.faces)
+        return self._within(face) if self.best else self.total - self._within(self.faces - face)
+
+
+def tail(offense: ExactRoll, defense: ExactRoll, lead: int) -> int:
+    """The outcomes, out of both totals multiplied, in which the offense leads by at least this much."""
+
+    def term(face: int) -> int:
+        return (defense.under(face + 1) - defense.under(face)) * (offense.total - offense.under(face + lead))
+
+    first, stop = max(-lead, 0), min(defense.faces, offense.faces - lead)
+    return defense.under(first) * offense.total + _sum(term, first, stop, offense.degree + defense.degree - 1)
+
+
+def excess(offense: ExactRoll, defense: ExactRoll) -> int:
+    """The offense's lead, summed over the outcomes in which it leads."""
+
+    def term(face: int) -> int:
+        return defense.under(face) * (offense.total - offense.under(face))
+
+    overlap = min(offense.faces, defense.faces)
+    degree = offense.degree + defense.degree
+    return _sum(term, 0, overlap, degree) + _sum(term, overlap, offense.faces, degree)
+
+
+def _sum(polynomial: Callable[[int], int], first: int, stop: int, degree: int) -> int:
+    """Sum a polynomial over a range from its first few values, by Newton's forward differences."""
+    values = [polynomial(face) for face in range(first, min(stop, first + degree + 1))]
+    if len(values) >= stop - first:
+        return sum(values)
+    total = 0
+    for order in range(1, degree + 2):
+        total += values[0] * comb(stop - first, order)
+        values = [after - before for before, after in pairwise(values)]
+    return total
