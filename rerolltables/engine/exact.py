@@ -12,8 +12,8 @@ class ExactRoll:
     def __init__(self, faces: float, rerolls: float) -> None:
         self.faces = int(faces)
         self.best = rerolls >= 0
-        whole, part = divmod(abs(Fraction(str(rerolls)) if rerolls % 1 else int(rerolls)), 1)
-        self._power = int(whole) + 1
+        part = Fraction(str(abs(rerolls))) % 1 if rerolls % 1 else 0
+        self._power = int(abs(rerolls)) + 1
         self._more, self._fewer = part.numerator, (part.denominator - part.numerator) * self.faces
         self.degree = self._power + bool(part)
         self.total = self._within(self.faces)

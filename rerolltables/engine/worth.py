@@ -1,0 +1,73 @@
+"""One more reroll, priced as the larger die that would do as well."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from rerolltables.engine import exact
+from rerolltables.engine.common import TOO_CLOSE, Array, honest_chance
+from rerolltables.engine.contests import arrange, restore, totals
+from rerolltables.engine.quadrature import SCALE
+
+
+class Duels(NamedTuple):
+    """One question a row, seen by the side that may buy a reroll. Faces count from 0."""
+
+    own_faces: Array
+    own_rerolls: Array
+    other_faces: Array
+    other_rerolls: Array
+    defending: Array
+    by_margin: Array
+    ties_win: Array  # for the offense
+
+    def take(self, rows: Array) -> "Duels":
+        return Duels(*(column[rows] for column in self))
+
+    def sides(self) -> list[Array]:
+        """The faces and rerolls of the offense, then those of the defense."""
+        return [np.where(self.defending, self[(place + 2) % 4], self[place]) for place in range(4)]
+
+    def measure(self) -> Array:
+        """The offense's chance of a hit, or its expected margin."""
+        contests, order = arrange(*self.sides())
+        _, hit, excess = totals(contests, np.zeros(len(order)), self.ties_win[order])
+        return restore(order, np.where(self.by_margin[order], excess, hit) / SCALE)[0]
+
+    def reported(self) -> Array:
+        """The measure, with chances of 0 and 1 kept for the impossible and the certain."""
+        value, (offense_faces, _, defense_faces, _) = self.measure(), self.sides()
+        chance = honest_chance(value, self.ties_win | (offense_faces > 1), self.ties_win & (defense_faces == 1))
+        return np.where(self.by_margin, value, chance)
+
+    def exact_measure(self, row: int) -> Fraction:
+        own = exact.ExactRoll(self.own_faces[row], self.own_rerolls[row].item())
+        other = exact.ExactRoll(self.other_faces[row], self.other_rerolls[row].item())
+        pair = (other, own) if self.defending[row] else (own, other)
+        count = exact.excess(*pair) if self.by_margin[row] else exact.tail(*pair, int(not self.ties_win[row]))
+        return Fraction(count, own.total * other.total)
+
+
+def solve(duels: Duels, fewest_faces: Array, most_faces: Array) -> tuple[Array, Array, Array]:
+    """The measure before and after the reroll, and the fewest faces that do as well (NaN if `most_faces` do not)."""
+    extra = np.round(duels.own_rerolls + 1, 12)
+    before, after = duels.reported(), duels._replace(own_rerolls=extra).reported()
+
+    # A chance near 1 has lost its digits, so such rows are searched on the other side's chance of winning.
+    turn = ~duels.by_margin & (after > 0.5)
+    duels = duels._replace(defending=duels.defending ^ turn, ties_win=duels.ties_win ^ turn)
+    rerolled = duels._replace(own_rerolls=extra)
+    goal = rerolled.measure()
+
+    least, most = fewest_faces.copy(), most_faces + 1
+    while len(rows := np.flatnonzero(least < most)):
+        faces = (least[rows] + most[rows]) // 2
+        trial = duels.take(rows)._replace(own_faces=faces)
+        gap = trial.measure() - goal[rows]
+        for place in np.flatnonzero(np.abs(gap) < TOO_CLOSE * goal[rows]).tolist():
+            difference = trial.exact_measure(place) - rerolled.exact_measure(rows[place])
+            gap[place] = (difference > 0) - (difference < 0)
+        enough = np.where(trial.defending, gap <= 0, gap >= 0)
+        least[rows], most[rows] = np.where(enough, least[rows], faces + 1), np.where(enough, faces, most[rows])
+    return before, after, np.where(least > most_faces, np.nan, least)
