@@ -1,0 +1,26 @@
+"""From NumPy to Arrow. `pyarrow.array` would do, but it imports pandas, which takes longer than most tables."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+import numpy as np
+import pyarrow as pa
+
+from rerolltables.engine.common import Array
+
+
+def to_arrow(values: Array, wanted: pa.DataType, words: Sequence[str] = ()) -> pa.Array:
+    """Numbers, with NaN as an empty cell; or the `words` at these positions."""
+    if words:
+        return _texts(words).take(to_arrow(values, pa.int64()))
+    validity = None
+    if values.dtype.kind == "f" and (missing := np.isnan(values)).any():
+        validity, values = pa.py_buffer(np.packbits(~missing, bitorder="little")), np.where(missing, 0, values)
+    data = np.ascontiguousarray(values, np.int64 if wanted == pa.int64() else np.float64)
+    return pa.Array.from_buffers(wanted, len(data), [validity, pa.py_buffer(data)])
+
+
+def _texts(words: Sequence[str]) -> pa.Array:
+    encoded = [word.encode() for word in words]
+    offsets = np.array([0, *accumulate(map(len, encoded))], np.int32)
+    return pa.StringArray.from_buffers(len(words), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))

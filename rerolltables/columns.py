@@ -1,0 +1,93 @@
+"""What a column means, and how its values are shown."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from rerolltables import numerals
+from rerolltables.axes import Axis
+from rerolltables.errors import unknown
+
+# percent and decimal are results, written with fixed decimals; number is written as it is.
+Style = Literal["percent", "decimal", "whole", "number", "text"]
+
+Names = str | Iterable[str] | None  # one text, or several
+
+_SYNONYMS = {
+    r"^(offence|attacker|attack|off)(?=die|dice|reroll)": "offense",
+    r"^(defence|defender|def)(?=die|dice|reroll)": "defense",
+    r"(?<=ense)dice$": "die",
+    r"reroll$": "rerolls",
+    r"^(mod|modifiers)$": "modifier",
+    r"^targetnumber$": "target",
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    label: str
+    description: str
+    style: Style
+    axis: Axis | None = None  # set for the columns that tell rows apart
+    optional: bool = False  # added by `points`
+    users_own: bool = False
+    never_rounds_off: bool = False  # unlikely is not impossible: only a true 0 or 1 is written as one
+
+    @classmethod
+    def of_axis(cls, name: str, axis: Axis) -> "Column":
+        style: Style = "text" if axis.choices else "number" if axis.fractional else "whole"
+        return cls(name, axis.label, axis.description, style, axis)
+
+    @property
+    def is_result(self) -> bool:
+        return self.axis is None and not self.users_own
+
+    @property
+    def affixes(self) -> tuple[str, str]:
+        """What may stand before and after a number in this column."""
+        if self.axis:
+            return self.axis.prefix, self.axis.suffix
+        return "", "%" * (self.style != "whole")
+
+    def show(self, value: Any, decimals: int | None = 2) -> str:
+        """A value for people to read. With no `decimals`, every digit."""
+        if self.axis:
+            return self.axis.show(value)
+        if value is None or value != value:
+            return ""
+        if self.style == "text":
+            return str(value)
+        if self.style in ("whole", "number"):
+            return numerals.bare(value)
+        number, sign = (value * 100, "%") if self.style == "percent" else (value, "")
+        if decimals is None:
+            return numerals.bare(float(f"{number:.15g}")) + sign
+        step = 10.0**-decimals
+        if self.never_rounds_off and 0 < value < 1 and not step / 2 < number < 100 - step / 2:
+            return f"<{step:.{decimals}f}%" if value < 0.5 else f">{100 - step:.{decimals}f}%"
+        return f"{round(number, 11):z.{decimals}f}{sign}"
+
+
+def squash(name: str) -> str:
+    """One spelling for `Offense Die`, `offence-die` and `offense_die`."""
+    word = re.sub(r"[\W_]+", "", numerals.plain(name))
+    for pattern, replacement in _SYNONYMS.items():
+        word = re.sub(pattern, replacement, word)
+    return word
+
+
+def find(columns: Iterable[Column], name: str) -> Column:
+    """The column that a user means by this name."""
+    by_name = {column.name: column for column in columns}
+    found = by_name.get(name.strip()) or next((c for c in by_name.values() if squash(c.name) == squash(name)), None)
+    if found is None:
+        raise unknown("column", name.strip(), by_name)
+    return found
+
+
+def split_names(names: Names) -> list[str]:
+    """Column names from `a,b`, or from a list of such texts."""
+    texts = [names] if isinstance(names, str) else names or []
+    return [name.strip() for text in texts for name in str(text).split(",") if name.strip()]

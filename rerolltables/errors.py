@@ -1,0 +1,47 @@
+"""The one exception for a user's mistake, and help with wording it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+
+class InputError(ValueError):
+    """What was asked for cannot be done. The message names the cause."""
+
+
+@contextmanager
+def blame(place: str) -> Iterator[None]:
+    """Say where the mistake is, in front of any InputError raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def unknown(what: str, word: object, choices: Iterable[str]) -> InputError:
+    """The error for a word that is not among the choices, with the likeliest one."""
+    from difflib import get_close_matches
+
+    choices = list(choices)
+    close = get_close_matches(str(word).lower(), choices, n=1)
+    hint = f" Did you mean {close[0]}?" if close else ""
+    return InputError(f"unknown {what} {quoted(word)}.{hint} Choose from: {', '.join(choices)}")
+
+
+def quoted(value: object) -> str:
+    """A user's value as a message shows it: on one line, and not too long."""
+    text = str(value)
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def listed(words: Iterable[object], joiner: str = "and") -> str:
+    """'a', 'a and b', or 'a, b and c'."""
+    *first, last = map(str, words)
+    return f"{', '.join(first)} {joiner} {last}" if first else last
+
+
+def missing_extra(feature: str, library: str, extra: str) -> InputError:
+    """The error for a feature whose optional library is not installed."""
+    return InputError(
+        f"{feature} needs {library}, which comes with the extra rerolltables[{extra}]. "
+        f'In the project\'s folder, run: pip install ".[{extra}]"'
+    )

@@ -1,0 +1,71 @@
+"""The `bucket` table."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Any
+
+from rerolltables.axes import Axis, Values
+from rerolltables.columns import Column
+from rerolltables.deferred import Array, np, pd
+from rerolltables.kind import Chart, Kind, Layout, Path, Rows
+from rerolltables.tables import common
+from rerolltables.tables.modifier import DIE_AXES, NATURALS, REROLLS, RULE
+
+_DICE = Axis("Dice", "How many dice are rolled.", 1, 1000)
+_NEEDED = Axis("Hits needed", "How many hits make a success.", 0, _DICE.most, suffix="+")
+_TARGET = replace(common.TARGET, description="The number that each die must reach to hit.")
+_MODIFIER = replace(common.MODIFIER, description="Added to each die.")
+_BUDGET = Axis(
+    "Reroll budget", "How many of the dice may be rerolled. Empty, or all: every die.", 0, _DICE.most, unlimited=True
+)
+
+
+def bucket(
+    *,
+    dice: Annotated[Values, _DICE] = "1..20",
+    die: Annotated[Values, common.DIE] = 6,
+    target: Annotated[Values, _TARGET] = "2..6",
+    needed: Annotated[Values, _NEEDED] = "1..20",
+    rerolls: Annotated[Values, REROLLS] = "0,1",
+    modifier: Annotated[Values, _MODIFIER] = "0,1",
+    rule: Annotated[Values, RULE] = "failed,ones",
+    naturals: Annotated[Values, NATURALS] = "off",
+    budget: Annotated[Values | None, _BUDGET] = "all",
+    rows_from: "Path | pd.DataFrame | None" = None,
+    jobs: int | None = None,
+    progress: bool = False,
+) -> "pd.DataFrame":
+    """Many wargame dice, counting hits.
+
+    Each die follows the rules of the modifier table. With a budget, the rule best spends it where it can change a
+    hit: on failures, or on successes if the rerolls are negative.
+
+    >>> bucket(dice=10, target=4, needed=7, rerolls=1, modifier=0).psuccess.round(4).tolist()
+    [0.7759, 0.3414]
+    """
+    return KIND.frame(locals())
+
+
+def _kernel(rows: Rows, options: Mapping[str, Any]) -> dict[str, Array]:
+    from rerolltables.engine.bucket import solve
+    from rerolltables.engine.wargame import Dice
+
+    budget = np.fmin(rows["budget"], rows["dice"]).astype(int)
+    results = solve(Dice(*(rows[name] for name in DIE_AXES)), rows["dice"], rows["needed"], budget)
+    return {column.name: values for column, values in zip(KIND.results, results, strict=True)}
+
+
+KIND = Kind(
+    bucket,
+    _kernel,
+    results=(
+        replace(common.PSUCCESS, description="The chance of at least the hits needed, from 0 to 1."),
+        Column("mean_hits", "Mean hits", "The mean number of hits.", "decimal"),
+        Column("low_hits", "Hits on a bad roll", "The 5th percentile of the number of hits.", "whole"),
+        Column("high_hits", "Hits on a good roll", "The 95th percentile of the number of hits.", "whole"),
+    ),
+    layout=Layout(("target", "rule", "rerolls", "modifier", "dice"), ("needed",)),
+    chart=Chart("line", "needed", "target", ("rerolls", "modifier")),
+    example="--dice 10 --target 4+ --needed 7",
+    block_rows=2**16,
+)

@@ -1,0 +1,67 @@
+"""The axes, options and results that several tables share."""
+
+from dataclasses import replace
+
+from rerolltables.axes import Axis
+from rerolltables.columns import Column
+from rerolltables.deferred import Array, np
+from rerolltables.kind import Option, Preset
+
+LARGEST_DIE = 100_000
+_FAR = 1_000_000
+
+DIE = Axis("Die", "The die's highest face: 6 for a d6.", 1, LARGEST_DIE, prefix="d")
+REROLLS = Axis(
+    "Rerolls",
+    "Extra rolls, keeping the best; if negative, keeping the worst. 2.3 is 3 rerolls 30% of the time and 2 otherwise.",
+    -50,
+    50,
+    fractional=True,
+    suffix="x",
+)
+OFFENSE_DIE = replace(DIE, label="Offense die", description="The highest face of the offense's die.")
+DEFENSE_DIE = replace(DIE, label="Defense die", description="The highest face of the defense's die.")
+OFFENSE_REROLLS = replace(REROLLS, label="Offense rerolls")
+DEFENSE_REROLLS = replace(REROLLS, label="Defense rerolls", description="The same, for the defense.")
+TARGET = Axis("Target", "The number to reach.", -_FAR, _FAR, suffix="+")
+MODIFIER = Axis("Modifier", "Added to the roll.", -_FAR, _FAR, signed=True)
+LOW_FACE = Axis("Lowest face", "The lowest face of a die: 0 in COGG, 1 on physical dice.", 0, 1)
+TIES = Axis("Ties", "Whether the offense loses or wins when the margin is 0.", choices=("lose", "win"))
+
+FROM_ZERO_OR_ONE = Preset(cogg=0, tabletop=1)
+INNER_OR_STANDARD = Preset(cogg="inner", tabletop="standard")
+TABLETOP = Option("Use the defaults of physical dice, not those of the MUD COGG.")
+POINTS = Option("Add the margins in points, beside the shares.")
+PERCENTILES = Option("How hihit is read off: inner is usually one point less than standard.", ("inner", "standard"))
+
+PSUCCESS = Column(
+    "psuccess", "Chance of success", "The chance of a hit, from 0 to 1.", "percent", never_rounds_off=True
+)
+PTIE = Column("ptie", "Chance of a tie", "The chance of a margin of exactly 0.", "percent")
+
+_SHARE = "as a share of the highest natural roll"
+_NO_HIT = "Empty where no hit is possible."
+SHARES = (
+    Column("mhit", "Mean hit", f"The mean margin on a hit, {_SHARE}. {_NO_HIT}", "percent"),
+    Column("lowhit", "Weak hit", f"The 5th percentile of the margin on a hit, {_SHARE}. {_NO_HIT}", "percent"),
+    Column("hihit", "Strong hit", f"The 95th percentile of the margin on a hit, {_SHARE}. {_NO_HIT}", "percent"),
+    Column("ehit", "Margin per attempt", "psuccess times mhit: the expected margin, with a miss as 0.", "percent"),
+)
+IN_POINTS = tuple(
+    Column(
+        f"{share.name}_points",
+        f"{share.label} in points",
+        f"{share.name}, in points.",
+        "decimal" if share.name in ("mhit", "ehit") else "whole",
+        optional=True,
+    )
+    for share in SHARES
+)
+
+
+def hit_results(hits: tuple[Array, Array, Array, Array], top: Array) -> dict[str, Array]:
+    """psuccess and the margins, in points and as shares of the highest natural roll."""
+    chance, mean, low, high = hits
+    points = {"mhit": mean, "lowhit": low, "hihit": high, "ehit": np.fmax(chance * mean, 0)}
+    shares = {name: values / top for name, values in points.items()}
+    return {"psuccess": chance, **shares, **{f"{name}_points": values for name, values in points.items()}}

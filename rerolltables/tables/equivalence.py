@@ -1,0 +1,60 @@
+"""The `equivalence` table."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Any
+
+from rerolltables.axes import Values
+from rerolltables.columns import Column
+from rerolltables.deferred import Array, np, pd
+from rerolltables.kind import Chart, Kind, Layout, Path, Rows
+from rerolltables.tables import common
+
+_REROLLS = replace(
+    common.REROLLS, description="Extra rolls, keeping the best; if negative, keeping the worst.", fractional=False
+)
+
+
+def equivalence(
+    *,
+    die: Annotated[Values, common.DIE] = "4,6,8,10,12,20",
+    rerolls: Annotated[Values, _REROLLS] = "-3..3",
+    rows_from: "Path | pd.DataFrame | None" = None,
+    jobs: int | None = None,
+    progress: bool = False,
+) -> "pd.DataFrame":
+    """The modifier that a reroll is closest to.
+
+    The chance with rerolls is compared with the chance with a modifier, over every target from 1 to the top face.
+
+    >>> equivalence(die=[6, 10], rerolls=1).best_modifier.tolist()
+    [1, 2]
+    """
+    return KIND.frame(locals())
+
+
+def _kernel(rows: Rows, options: Mapping[str, Any]) -> dict[str, Array]:
+    from rerolltables.engine.equivalence import closest_modifier
+
+    answers = np.array(list(map(closest_modifier, rows["die"].tolist(), rows["rerolls"].tolist())))
+    return {column.name: values for column, values in zip(KIND.results, answers.T, strict=True)}
+
+
+KIND = Kind(
+    equivalence,
+    _kernel,
+    results=(
+        Column(
+            "best_modifier", "Closest modifier", "The modifier with the least mean gap; on a tie, nearest 0.", "whole"
+        ),
+        Column(
+            "mean_gap", "Mean gap", "The mean difference in chance between the rerolls and that modifier.", "percent"
+        ),
+        Column("max_gap", "Largest gap", "The largest such difference, at any one target.", "percent"),
+        Column("mean_shift", "Shift of the mean roll", "How far the rerolls move the mean roll, in points.", "decimal"),
+    ),
+    layout=Layout(("die",), ("rerolls",), "best_modifier"),
+    chart=Chart("bar", "die", "rerolls", y="best_modifier"),
+    example="--die d6,d10,d20 --rerolls 1",
+    block_rows=64,
+)

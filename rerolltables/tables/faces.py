@@ -1,0 +1,54 @@
+"""The `faces` table."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from rerolltables.axes import Axis, Values
+from rerolltables.columns import Column
+from rerolltables.deferred import Array, np, pd
+from rerolltables.kind import Chart, Kind, Layout, Listing, Path, Rows
+from rerolltables.tables import common
+
+
+def faces(
+    *,
+    die: Annotated[Values, common.DIE] = "4,6,10,20",
+    rerolls: Annotated[Values, common.REROLLS] = "-3..3",
+    low_face: Annotated[Values, common.LOW_FACE] = 1,
+    rows_from: "Path | pd.DataFrame | None" = None,
+    jobs: int | None = None,
+    progress: bool = False,
+) -> "pd.DataFrame":
+    """How rerolls reshape a die, face by face.
+
+    >>> (faces(die=4, rerolls=2).probability * 64).tolist()
+    [1.0, 7.0, 19.0, 37.0]
+    """
+    return KIND.frame(locals())
+
+
+def _count(rows: Rows) -> Array:
+    return np.asarray(rows["die"] + 1 - rows["low_face"])
+
+
+def _kernel(rows: Rows, options: Mapping[str, Any]) -> dict[str, Array]:
+    from rerolltables.engine.rolls import face_chances
+
+    exactly, at_least = face_chances(_count(rows), rows["rerolls"], rows["position"])
+    return {"face": rows["position"] + rows["low_face"], "probability": exactly, "at_least": at_least}
+
+
+KIND = Kind(
+    faces,
+    _kernel,
+    results=(
+        Column("probability", "Chance of the face", "The chance of ending on exactly this face.", "percent"),
+        Column("at_least", "Chance of at least the face", "The chance of this face or a higher one.", "percent"),
+    ),
+    listing=Listing(
+        {"face": Axis("Face", "The face that is kept.", 0, common.LARGEST_DIE)}, ("die", "low_face"), _count
+    ),
+    layout=Layout(("die", "face"), ("rerolls",), "probability"),
+    chart=Chart("line", "face", "rerolls", ("die",), "probability"),
+    example="--die d6 --rerolls 0..2",
+)

@@ -1,0 +1,65 @@
+"""The `fudge` table."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from rerolltables.axes import Axis, Values
+from rerolltables.deferred import Array, np, pd
+from rerolltables.kind import Chart, Kind, Layout, Path, Rows
+from rerolltables.tables import common
+
+DICE = Axis("Dice", "How many Fudge dice are rolled.", 1, 30)
+SKILL = Axis("Skill", "How many rerolls are allowed. The lowest dice go first, and a new roll stands.", 0, 30)
+STRATEGY = Axis(
+    "Strategy",
+    "conservative: reroll, together, dice below the mean face. risky: those at or below it. all_at_once: as many as "
+    "give the best chance. one_at_a_time: while failing, the lowest die not yet rerolled. repeatable: the same, but "
+    "a die may go again. whole_roll: while failing, all the dice.",
+    choices=("conservative", "risky", "all_at_once", "one_at_a_time", "repeatable", "whole_roll"),
+)
+
+
+def fudge(
+    *,
+    dice: Annotated[Values, DICE] = 4,
+    skill: Annotated[Values, SKILL] = "0..4",
+    strategy: Annotated[Values, STRATEGY] = "all",
+    target: Annotated[Values, common.TARGET] = "-4..4",
+    modifier: Annotated[Values, common.MODIFIER] = 0,
+    points: Annotated[bool, common.POINTS] = False,
+    rows_from: "Path | pd.DataFrame | None" = None,
+    jobs: int | None = None,
+    progress: bool = False,
+) -> "pd.DataFrame":
+    """Fudge and Fate dice with rerolls, under six strategies.
+
+    Faces are -1, 0 and +1. A roll succeeds when total plus modifier reaches the target.
+
+    >>> fudge(skill=4, strategy="all_at_once", target=1).psuccess.round(4).tolist()
+    [0.7528]
+    """
+    return KIND.frame(locals())
+
+
+def pool_results(rows: Rows, lowest: int, highest: Array) -> dict[str, Array]:
+    """The results of summing dice with the faces lowest..highest."""
+    from rerolltables.engine.pools import solve
+
+    goal = rows["target"] - rows["modifier"] - rows["dice"] * lowest
+    hits = solve(rows["dice"], highest + 1 - lowest, rows["skill"], rows["strategy"], goal)
+    return common.hit_results(hits, rows["dice"] * highest)
+
+
+def _kernel(rows: Rows, options: Mapping[str, Any]) -> dict[str, Array]:
+    return pool_results(rows, -1, np.ones_like(rows["dice"]))
+
+
+KIND = Kind(
+    fudge,
+    _kernel,
+    results=(common.PSUCCESS, *common.SHARES, *common.IN_POINTS),
+    layout=Layout(("strategy", "skill"), ("target",)),
+    chart=Chart("line", "target", "skill", ("strategy",)),
+    example="--skill 4 --strategy all_at_once,one_at_a_time --target 1,2",
+    block_rows=2**14,
+)

@@ -1,0 +1,69 @@
+"""The `fudge-advice` table."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Any
+
+from rerolltables.axes import Axis, Values
+from rerolltables.columns import Column
+from rerolltables.deferred import Array, np, pd
+from rerolltables.kind import Chart, Kind, Layout, Listing, Path, Rows
+from rerolltables.tables import common
+from rerolltables.tables.fudge import DICE, SKILL
+
+_FIRST_ROLL = {
+    name: Axis(name.capitalize(), f"How many dice of the first roll show {face}.", 0, DICE.most)
+    for name, face in {"minuses": "a minus", "blanks": "a blank", "pluses": "a plus"}.items()
+}
+
+
+def fudge_advice(
+    *,
+    dice: Annotated[Values, DICE] = 4,
+    skill: Annotated[Values, SKILL] = "0..4",
+    target: Annotated[Values, common.TARGET] = "-4..4",
+    rows_from: "Path | pd.DataFrame | None" = None,
+    jobs: int | None = None,
+    progress: bool = False,
+) -> "pd.DataFrame":
+    """Which Fudge dice to reroll, for every first roll.
+
+    The advice is the all_at_once strategy: one reroll, of the dice that give the best chance of reaching the target.
+
+    >>> fudge_advice(dice=1, skill=1, target=1).reroll_blanks.tolist()
+    [0, 1, 0]
+    """
+    return KIND.frame(locals())
+
+
+def _count(rows: Rows) -> Array:
+    return np.asarray((rows["dice"] + 1) * (rows["dice"] + 2) // 2)
+
+
+def _kernel(rows: Rows, options: Mapping[str, Any]) -> dict[str, Array]:
+    from rerolltables.engine.common import groups
+    from rerolltables.engine.pools import advice
+
+    table = np.empty((7, len(rows["dice"])))
+    for (dice, skill, target), same in groups(rows["dice"], rows["skill"], rows["target"]):
+        counts, probability, rerolled, chance = advice(dice, 3, skill, target + dice)
+        minuses = np.minimum(rerolled, counts[:, 0])
+        order = np.lexsort(counts.T[::-1])[rows["position"][same]]
+        table[:, same] = np.vstack([counts.T, minuses, rerolled - minuses, probability, chance])[:, order]
+    return dict(zip([*_FIRST_ROLL, *(column.name for column in KIND.results)], table, strict=True))
+
+
+KIND = Kind(
+    fudge_advice,
+    _kernel,
+    results=(
+        Column("reroll_minuses", "Minuses to reroll", "How many of the minuses to reroll.", "whole"),
+        Column("reroll_blanks", "Blanks to reroll", "How many of the blanks to reroll with them.", "whole"),
+        Column("probability", "Chance of the first roll", "The chance of this first roll.", "percent"),
+        replace(common.PSUCCESS, description="The chance of success from this first roll, following the advice."),
+    ),
+    listing=Listing(_FIRST_ROLL, ("dice",), _count),
+    layout=Layout(("skill", "minuses", "blanks", "pluses"), ("target",)),
+    chart=Chart("heatmap", "pluses", "minuses", ("skill",)),
+    example="--skill 2 --target 2",
+)

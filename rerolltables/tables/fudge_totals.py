@@ -1,0 +1,69 @@
+"""The `fudge-totals` table."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Any
+
+from rerolltables.axes import Axis, Values
+from rerolltables.columns import Column
+from rerolltables.deferred import Array, np, pd
+from rerolltables.kind import Chart, Kind, Layout, Listing, Path, Rows
+from rerolltables.tables.fudge import DICE, SKILL, STRATEGY
+
+_STRATEGY = replace(
+    STRATEGY,
+    description="conservative rerolls minuses; risky rerolls minuses, then blanks. The others need a target.",
+    choices=STRATEGY.choices[:2],
+)
+
+
+def fudge_totals(
+    *,
+    dice: Annotated[Values, DICE] = 4,
+    skill: Annotated[Values, SKILL] = "0..4",
+    strategy: Annotated[Values, _STRATEGY] = "conservative,risky",
+    rows_from: "Path | pd.DataFrame | None" = None,
+    jobs: int | None = None,
+    progress: bool = False,
+) -> "pd.DataFrame":
+    """The chance of every total of Fudge dice, after rerolls.
+
+    >>> fudge_totals(dice=1, skill=1, strategy="conservative").probability.round(3).tolist()
+    [0.111, 0.444, 0.444]
+    """
+    return KIND.frame(locals())
+
+
+def _count(rows: Rows) -> Array:
+    return np.asarray(2 * rows["dice"] + 1)
+
+
+def _kernel(rows: Rows, options: Mapping[str, Any]) -> dict[str, Array]:
+    from rerolltables.engine.common import groups
+    from rerolltables.engine.pools import totals
+
+    results = {column.name: np.empty(len(rows["dice"])) for column in KIND.results}
+    for (dice, skill, strategy), same in groups(rows["dice"], rows["skill"], rows["strategy"]):
+        for column, values in zip(
+            results.values(), np.broadcast_arrays(*totals(dice, 3, skill, strategy)), strict=True
+        ):
+            column[same] = values[rows["position"][same]]
+    return results | {"total": rows["position"] - rows["dice"]}
+
+
+KIND = Kind(
+    fudge_totals,
+    _kernel,
+    results=(
+        Column("probability", "Chance of the total", "The chance of ending on exactly this total.", "percent"),
+        Column("at_least", "Chance of at least the total", "The chance of this total or a higher one.", "percent"),
+        Column("mean", "Mean total", "The mean total for these dice, skill and strategy.", "decimal"),
+        Column("sd", "Spread of the total", "The standard deviation of the total.", "decimal"),
+    ),
+    listing=Listing(
+        {"total": Axis("Total", "The sum of the dice.", -DICE.most, DICE.most, signed=True)}, ("dice",), _count
+    ),
+    layout=Layout(("strategy", "skill"), ("total",), "probability"),
+    chart=Chart("line", "total", "skill", ("strategy",), "probability"),
+    example="--skill 2",
+)

@@ -1,0 +1,72 @@
+"""The `modifier` table."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Any
+
+from rerolltables.axes import Axis, Values
+from rerolltables.columns import Column
+from rerolltables.deferred import Array, pd
+from rerolltables.kind import Chart, Kind, Layout, Path, Rows
+from rerolltables.tables import common
+
+REROLLS = replace(
+    common.REROLLS,
+    description="How many times a die may be rerolled under the rule; if negative, how many times it must be.",
+    fractional=False,
+)
+RULE = Axis(
+    "Reroll rule",
+    "What is rerolled. failed: a failure. ones: a 1. unmodified: what fails both with and without the modifier. "
+    "push: a failure other than a 1. best: anything, keeping the best. Negative rerolls mirror each rule.",
+    choices=("failed", "ones", "unmodified", "push", "best"),
+)
+NATURALS = Axis(
+    "Naturals",
+    "Whether a 1 always fails, and whether the top face always succeeds.",
+    choices=("off", "one_fails", "top_succeeds", "both"),
+)
+DIE_AXES = ("die", "target", "rerolls", "modifier", "rule", "naturals")  # in the order of the engine's Dice
+
+
+def modifier(
+    *,
+    die: Annotated[Values, common.DIE] = "6,10",
+    target: Annotated[Values, common.TARGET] = "1..10",
+    rerolls: Annotated[Values, REROLLS] = "0..3",
+    modifier: Annotated[Values, common.MODIFIER] = "-3..3",
+    rule: Annotated[Values, RULE] = "failed",
+    naturals: Annotated[Values, NATURALS] = "off",
+    points: Annotated[bool, common.POINTS] = False,
+    rows_from: "Path | pd.DataFrame | None" = None,
+    jobs: int | None = None,
+    progress: bool = False,
+) -> "pd.DataFrame":
+    """One wargame die: a reroll against a modifier.
+
+    Faces start at 1, and a roll passes when face plus modifier reaches the target. The last roll stands.
+
+    >>> modifier(die=6, target="4+", rerolls=1, modifier=0).psuccess.tolist()
+    [0.75]
+    """
+    return KIND.frame(locals())
+
+
+def _kernel(rows: Rows, options: Mapping[str, Any]) -> dict[str, Array]:
+    from rerolltables.engine.wargame import Dice, solve
+
+    hits, gain = solve(Dice(*(rows[name] for name in DIE_AXES)))
+    return common.hit_results(hits, rows["die"]) | {"gain": gain}
+
+
+_GAIN = Column("gain", "Gain in chance", "psuccess minus that of the roll with no reroll and no modifier.", "percent")
+
+KIND = Kind(
+    modifier,
+    _kernel,
+    results=(common.PSUCCESS, *common.SHARES, _GAIN, *common.IN_POINTS),
+    layout=Layout(("die", "rerolls", "modifier"), ("target",)),
+    chart=Chart("line", "target", "rerolls", ("die",)),
+    example="--die d6 --target 4+ --rerolls 0,1 --modifier 0,+1 --rule failed,ones",
+    block_rows=2**16,
+)

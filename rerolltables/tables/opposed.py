@@ -1,0 +1,60 @@
+"""The `opposed` table."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from rerolltables.axes import Values
+from rerolltables.deferred import Array, pd
+from rerolltables.kind import Chart, Kind, Layout, Path, Rows
+from rerolltables.tables import common
+
+
+def opposed(
+    *,
+    offense_die: Annotated[Values, common.OFFENSE_DIE] = "50..1000:50",
+    offense_rerolls: Annotated[Values, common.OFFENSE_REROLLS] = "-5..5",
+    defense_die: Annotated[Values, common.DEFENSE_DIE] = "50..1000:50",
+    defense_rerolls: Annotated[Values, common.DEFENSE_REROLLS] = "-5..5",
+    modifier: Annotated[Values, common.MODIFIER] = 0,
+    low_face: Annotated[Values | None, common.LOW_FACE, common.FROM_ZERO_OR_ONE] = None,
+    ties: Annotated[Values, common.TIES] = "lose",
+    percentiles: Annotated[str | None, common.PERCENTILES, common.INNER_OR_STANDARD] = None,
+    tabletop: Annotated[bool, common.TABLETOP] = False,
+    points: Annotated[bool, common.POINTS] = False,
+    rows_from: "Path | pd.DataFrame | None" = None,
+    jobs: int | None = None,
+    progress: bool = False,
+) -> "pd.DataFrame":
+    """One die against another, each with rerolls.
+
+    The margin is the offense's roll, plus the modifier, minus the defense's roll. The defaults are the rules of the
+    text MUD COGG, whose dice start at 0.
+
+    >>> opposed(offense_die=20, offense_rerolls=0, defense_die=20, defense_rerolls=0, tabletop=True).psuccess.tolist()
+    [0.475]
+    """
+    return KIND.frame(locals())
+
+
+def contest(rows: Rows, options: Mapping[str, Any], faces: Array, rerolls: Array, bonus: Array) -> dict[str, Array]:
+    """The results of the rows' offense against a defense with these faces and rerolls."""
+    from rerolltables.engine.opposed import solve
+
+    offense = rows["offense_die"] + 1 - rows["low_face"], rows["offense_rerolls"]
+    ties_win = rows["ties"] == common.TIES.choices.index("win")
+    hits, tie = solve(*offense, faces, rerolls, bonus, ties_win, inner=options["percentiles"] == "inner")
+    return common.hit_results(hits, rows["offense_die"]) | {"ptie": tie}
+
+
+def _kernel(rows: Rows, options: Mapping[str, Any]) -> dict[str, Array]:
+    return contest(rows, options, rows["defense_die"] + 1 - rows["low_face"], rows["defense_rerolls"], rows["modifier"])
+
+
+KIND = Kind(
+    opposed,
+    _kernel,
+    results=(common.PSUCCESS, *common.SHARES, common.PTIE, *common.IN_POINTS),
+    layout=Layout(("offense_rerolls", "offense_die"), ("defense_rerolls", "defense_die")),
+    chart=Chart("heatmap", "defense_die", "offense_die", ("offense_rerolls",)),
+    example="--offense-die 100..500:50 --offense-rerolls -2..2 -o odds.csv",
+)

@@ -1,0 +1,64 @@
+"""The `pool` table."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from math import comb
+from typing import Annotated, Any
+
+from rerolltables.axes import Axis, Values
+from rerolltables.deferred import Array, pd
+from rerolltables.errors import InputError
+from rerolltables.kind import Chart, JointLimit, Kind, Layout, Path, Rows
+from rerolltables.tables import common
+from rerolltables.tables.fudge import SKILL, STRATEGY, pool_results
+
+MOST_THROWS = 400_000
+
+_DICE = Axis("Dice", "How many dice are summed.", 1, 20)
+_DIE = replace(common.DIE, most=100)
+
+
+def pool(
+    *,
+    dice: Annotated[Values, _DICE] = 2,
+    die: Annotated[Values, _DIE] = 6,
+    skill: Annotated[Values, SKILL] = "0..2",
+    strategy: Annotated[Values, STRATEGY] = "all",
+    target: Annotated[Values, common.TARGET] = "2..12",
+    modifier: Annotated[Values, common.MODIFIER] = 0,
+    points: Annotated[bool, common.POINTS] = False,
+    rows_from: "Path | pd.DataFrame | None" = None,
+    jobs: int | None = None,
+    progress: bool = False,
+) -> "pd.DataFrame":
+    """A sum of ordinary dice with rerolls, under six strategies.
+
+    Faces start at 1, and a roll succeeds when total plus modifier reaches the target. The largest pools are 20d7,
+    12d10, 10d12, 6d20 and 3d100.
+
+    >>> pool(dice=2, die=6, skill=1, strategy="whole_roll", target=9).psuccess.round(3).tolist()
+    [0.478]
+    """
+    return KIND.frame(locals())
+
+
+def _check_size(dice: int, die: int) -> None:
+    fitting = max(count for count in range(1, dice + 1) if comb(count + die - 1, count) <= MOST_THROWS)
+    if fitting < dice:
+        raise InputError(f"{dice}d{die} is past the limit of {MOST_THROWS:,} different throws; {fitting}d{die} fits")
+
+
+def _kernel(rows: Rows, options: Mapping[str, Any]) -> dict[str, Array]:
+    return pool_results(rows, 1, rows["die"])
+
+
+KIND = Kind(
+    pool,
+    _kernel,
+    results=(common.PSUCCESS, *common.SHARES, *common.IN_POINTS),
+    joint_limit=JointLimit(("dice", "die"), _check_size),
+    layout=Layout(("strategy", "skill"), ("target",)),
+    chart=Chart("line", "target", "skill", ("strategy",)),
+    example="--dice 2 --die d6 --skill 1 --target 9",
+    block_rows=2**13,
+)

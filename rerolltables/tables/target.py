@@ -1,0 +1,54 @@
+"""The `target` table."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Any
+
+from rerolltables.axes import Values
+from rerolltables.deferred import Array, np, pd
+from rerolltables.kind import Chart, Kind, Layout, Path, Preset, Rows
+from rerolltables.tables import common
+from rerolltables.tables.opposed import contest
+
+_TARGET = replace(common.TARGET, description="The number to beat, or to reach where ties win.")
+
+
+def target(
+    *,
+    offense_die: Annotated[Values, common.OFFENSE_DIE] = "50..1000:50",
+    offense_rerolls: Annotated[Values, common.OFFENSE_REROLLS] = "-5..5",
+    target: Annotated[Values, _TARGET] = "0..1000:25",
+    modifier: Annotated[Values, common.MODIFIER] = 0,
+    low_face: Annotated[Values | None, common.LOW_FACE, common.FROM_ZERO_OR_ONE] = None,
+    ties: Annotated[Values | None, common.TIES, Preset(cogg="lose", tabletop="win")] = None,
+    percentiles: Annotated[str | None, common.PERCENTILES, common.INNER_OR_STANDARD] = None,
+    tabletop: Annotated[bool, common.TABLETOP] = False,
+    points: Annotated[bool, common.POINTS] = False,
+    rows_from: "Path | pd.DataFrame | None" = None,
+    jobs: int | None = None,
+    progress: bool = False,
+) -> "pd.DataFrame":
+    """One die with rerolls against a fixed number.
+
+    The margin is the roll, plus the modifier, minus the target. The defaults are the rules of the text MUD COGG,
+    whose dice start at 0 and must beat the target.
+
+    >>> target(offense_die=20, offense_rerolls="0,1", target=15, tabletop=True).psuccess.tolist()
+    [0.3, 0.51]
+    """
+    return KIND.frame(locals())
+
+
+def _kernel(rows: Rows, options: Mapping[str, Any]) -> dict[str, Array]:
+    one = np.ones_like(rows["target"])
+    return contest(rows, options, one, one - 1, rows["low_face"] + rows["modifier"] - rows["target"])
+
+
+KIND = Kind(
+    target,
+    _kernel,
+    results=(common.PSUCCESS, *common.SHARES, common.PTIE, *common.IN_POINTS),
+    layout=Layout(("offense_rerolls", "offense_die"), ("target",)),
+    chart=Chart("line", "target", "offense_rerolls"),
+    example="--tabletop --offense-die d20 --offense-rerolls -1..1 --target 10,15",
+)

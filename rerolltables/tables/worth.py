@@ -1,0 +1,79 @@
+"""The `worth` table."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from rerolltables.axes import Axis, Values
+from rerolltables.columns import Column
+from rerolltables.deferred import Array, np, pd
+from rerolltables.kind import Chart, Kind, Layout, Path, Rows
+from rerolltables.tables import common
+
+_SIDE = Axis("Side", "Who gets the extra reroll, or the larger die.", choices=("offense", "defense"))
+_MEASURE = Axis(
+    "Measure",
+    "psuccess: the offense's chance of a hit. margin: its expected margin per attempt, in points.",
+    choices=("psuccess", "margin"),
+)
+
+
+def worth(
+    *,
+    offense_die: Annotated[Values, common.OFFENSE_DIE] = "100..1000:100",
+    offense_rerolls: Annotated[Values, common.OFFENSE_REROLLS] = "-3..3",
+    defense_die: Annotated[Values, common.DEFENSE_DIE] = "100..1000:100",
+    defense_rerolls: Annotated[Values, common.DEFENSE_REROLLS] = "-3..3",
+    side: Annotated[Values, _SIDE] = "offense,defense",
+    measure: Annotated[Values, _MEASURE] = "psuccess,margin",
+    low_face: Annotated[Values | None, common.LOW_FACE, common.FROM_ZERO_OR_ONE] = None,
+    ties: Annotated[Values, common.TIES] = "lose",
+    tabletop: Annotated[bool, common.TABLETOP] = False,
+    rows_from: "Path | pd.DataFrame | None" = None,
+    jobs: int | None = None,
+    progress: bool = False,
+) -> "pd.DataFrame":
+    """One more reroll, priced in points of die size.
+
+    In an opposed roll, how much larger must a side's die be to do as well as one more reroll would?
+
+    >>> matchup = dict(offense_die=100, offense_rerolls=0, defense_die=100, defense_rerolls=3)
+    >>> worth(**matchup, measure="psuccess").worth.tolist()
+    [20, 5]
+    """
+    return KIND.frame(locals())
+
+
+def _kernel(rows: Rows, options: Mapping[str, Any]) -> dict[str, Array]:
+    from rerolltables.engine.worth import Duels, solve
+
+    defending = rows["side"] == _SIDE.choices.index("defense")
+    zero = 1 - rows["low_face"]  # a die that starts at 0 has one face more than its size
+    offense, defense = ((rows[f"{side}_die"] + zero, rows[f"{side}_rerolls"]) for side in _SIDE.choices)
+    own_faces, own_rerolls = (np.where(defending, *pair) for pair in zip(defense, offense, strict=True))
+    other_faces, other_rerolls = (np.where(defending, *pair) for pair in zip(offense, defense, strict=True))
+    by_margin = rows["measure"] == _MEASURE.choices.index("margin")
+    ties_win = rows["ties"] == common.TIES.choices.index("win")
+    duels = Duels(own_faces, own_rerolls, other_faces, other_rerolls, defending, by_margin, ties_win)
+    before, after, faces = solve(duels, 1 + zero, common.LARGEST_DIE + zero)
+    return {"before": before, "after": after, "equivalent_die": faces - zero, "worth": faces - own_faces}
+
+
+KIND = Kind(
+    worth,
+    _kernel,
+    results=(
+        Column("before", "Measure before", "The measure as things stand: a chance from 0 to 1, or points.", "decimal"),
+        Column("after", "Measure after", "The measure with one more reroll for that side.", "decimal"),
+        Column(
+            "equivalent_die",
+            "Equivalent die",
+            f"The smallest die that does as well without the extra reroll. Empty if a d{common.LARGEST_DIE} does not.",
+            "whole",
+        ),
+        Column("worth", "Worth of a reroll in die points", "equivalent_die minus that side's present die.", "whole"),
+    ),
+    layout=Layout(("side", "measure", "offense_rerolls", "offense_die"), ("defense_rerolls", "defense_die"), "worth"),
+    chart=Chart("line", "offense_rerolls", "defense_rerolls", ("side", "measure"), "worth"),
+    example="--offense-die 100 --offense-rerolls 0 --defense-die 100 --defense-rerolls 3",
+    block_rows=2**16,
+)
