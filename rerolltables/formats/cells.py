@@ -1,0 +1,55 @@
+"""Whole columns as the text of a CSV: no exponents, no minus zero, and no formulas."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from rerolltables import numerals
+from rerolltables.columns import Column
+
+# A spreadsheet would run text that starts like this, so it gains an apostrophe. The reader takes that one off again.
+FORMULA_START = r"'*(?:\s*[=+\-@]|[\t\r])"
+
+
+def cell_texts(cells: pa.Array, column: Column, places: int | None, mark: str = ".") -> pa.Array:
+    """Null stays null. Results have `places` decimals; other numbers have as many as they need."""
+    if not pa.types.is_floating(cells.type):
+        return cells.cast(pa.string())
+    if places is None or column.style == "number":
+        texts = _shortest(cells)
+    else:
+        texts = _fixed(np.asarray(cells), max(places, column.never_rounds_off), column.never_rounds_off)
+    return texts if mark == "." else pc.replace_substring(texts, ".", mark)
+
+
+def csv_texts(texts: pa.Array, separator: str) -> pa.Array:
+    """A user's text, safe from being run and quoted where it has to be."""
+    texts = pc.replace_substring_regex(texts, f"^({FORMULA_START})", r"'\1")
+    in_quotes = pc.binary_join_element_wise('"', pc.replace_substring(texts, '"', '""'), '"', "")
+    # Any separator, not just this file's: a spreadsheet that splits at another must not find a formula after it.
+    needs_quotes = f'[{separator}"\r\n]|[,;\t]"?{FORMULA_START}'
+    return pc.if_else(pc.match_substring_regex(texts, needs_quotes), in_quotes, texts)
+
+
+def _shortest(cells: pa.Array) -> pa.Array:
+    texts = pc.add(cells, 0.0).cast(pa.string())
+    exponents = pc.match_substring(texts, "e").fill_null(False)
+    spelled_out = [numerals.bare(value) for value in cells.filter(exponents).to_pylist()]
+    return pc.replace_with_mask(texts, exponents, pa.array(spelled_out, pa.string()))
+
+
+def _fixed(values: np.ndarray, places: int, never_rounds_off: bool) -> pa.Array:
+    missing, unit = np.isnan(values), 10**places
+    values = np.where(missing, 0, values)
+    if never_rounds_off:
+        values = np.where((values > 0) & (values < 1), np.clip(values, 1 / unit, 1 - 1 / unit), values)
+    if np.abs(values).max(initial=1) * unit > 1e12:
+        return pa.array([f"{value:z.{places}f}" for value in values.tolist()], pa.string(), mask=missing)
+    # Rounding twice sends an exact half the same way on every machine, whatever the float's last bits.
+    scaled = np.rint(np.round(values * unit, 5)).astype(np.int64)
+    texts = pc.ascii_lpad(pa.array(np.abs(scaled), mask=missing).cast(pa.string()), places + 1, "0")
+    if places:
+        texts = pc.binary_replace_slice(texts, -places, -places, ".")
+    if (scaled < 0).any():
+        texts = pc.if_else(scaled < 0, pc.binary_replace_slice(texts, 0, 0, "-"), texts)
+    return texts

@@ -1,0 +1,26 @@
+"""How a saved table should look, where its format gives a choice."""
+
+from typing import NamedTuple
+
+from rerolltables.errors import InputError, quoted
+from rerolltables.kind import Layout
+
+SHEET_ROWS = 1_048_575  # under the header
+
+
+class Look(NamedTuple):
+    decimals: int | str | None = None  # a count, "full", or None for the format's own
+    decimal_comma: bool = False
+    tabs: bool = False
+    layout: Layout | None = None
+
+    def places(self, default: int) -> int | None:
+        """The decimals to write; None for all of them."""
+        return default if self.decimals is None else None if self.decimals == "full" else int(self.decimals)
+
+
+def make_look(decimals: object = None, decimal_comma: bool = False) -> Look:
+    text = str(decimals).strip().lower()
+    if decimals is not None and text != "full" and text not in map(str, range(21)):
+        raise InputError(f"decimals must be a whole number from 0 to 20, or full, not {quoted(decimals)}")
+    return Look(None if decimals is None else text, decimal_comma)
