@@ -1,0 +1,45 @@
+"""Hand numbered tasks to a Dask cluster. Dask does the scheduling, and repeats the work of a worker that dies."""
+
+import pickle
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from rerolltables.errors import InputError, missing_extra
+
+_PATIENCE = 20  # seconds to wait for the scheduler, and for its first worker
+
+
+def on_cluster(address: str, task: Callable[[int], int], numbers: Sequence[int]) -> Iterator[int]:
+    """Connect at once; the tasks start when the results are read, and those come in any order."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise missing_extra("--scheduler", "Dask", "dask") from None
+    try:
+        client = Client(address, timeout=_PATIENCE, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    try:
+        client.wait_for_workers(1, timeout=_PATIENCE)
+    except TimeoutError:
+        client.close()
+        raise InputError(f"the Dask scheduler at {address} has no workers") from None
+    return _results(client, task, numbers)
+
+
+def _results(client: Any, task: Callable[[int], int], numbers: Sequence[int]) -> Iterator[int]:
+    from distributed import KilledWorker, as_completed
+
+    with client:
+        # The task travels once, as a result that the scheduler can make again if the worker holding it dies.
+        shared = client.submit(pickle.loads, pickle.dumps(task), pure=False)
+        futures = as_completed(client.map(_run, numbers, task=shared, pure=False))
+        try:
+            for future in futures:
+                yield future.result()
+        except KilledWorker as error:
+            raise InputError(f"the cluster's workers keep dying; the finished parts are kept. {error}") from None
+
+
+def _run(number: int, task: Callable[[int], int]) -> int:
+    return task(number)
