@@ -1,0 +1,72 @@
+"""Open a saved table, or a DataFrame, and work out which table it is."""
+
+import shlex
+from dataclasses import replace
+from functools import partial
+from os import PathLike
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from rerolltables import machine
+from rerolltables.columns import squash
+from rerolltables.errors import blame
+from rerolltables.formats.parquet_source import ParquetSource, open_parquet
+from rerolltables.formats.sheet import Sheet
+from rerolltables.formats.sheets import is_parquet, read_sheet
+from rerolltables.formats.tidy import Tidier
+from rerolltables.kind import Kind
+from rerolltables.rules import describe_rules
+from rerolltables.stream import Origin, Stream
+from rerolltables.tables import KINDS
+
+_EVERY_COLUMN = [column for kind in KINDS.values() for column in kind.columns()]
+
+
+def open_table(source: object, progress: bool = False) -> Stream:
+    """Parquet is read a block at a time. Anything else is read whole."""
+    path = Path(source) if isinstance(source, str | PathLike) else None
+    stream = _open_parquet(path) if path and is_parquet(path) else _tidy(read_sheet(source, _EVERY_COLUMN))
+    command = stream.origin.command or (shlex.join(["rerolltables", "query", path.name]) if path else "")
+    return replace(
+        stream, origin=replace(stream.origin, command=command), jobs=machine.workers(None), progress=progress
+    )
+
+
+def _open_parquet(path: Path) -> Stream:
+    stored, record = open_parquet(path)
+    stream = _tidy(Sheet.of_arrow(str(path), stored.schema.empty_table(), record))
+    if record and stream.schema.equals(stored.schema):
+        return replace(stream, source=stored)
+    # Somebody else's file: its first block shows the rules, and every block is tidied as it is read.
+    tidy_block = partial(_tidy_block, str(path), stream.origin.kind)
+    if stored.count:
+        stream = replace(stream, origin=_tidy(Sheet.of_arrow(str(path), stored.block(0), record)).origin)
+    return replace(stream, source=ParquetSource(stored.schema, stored.groups, tidy_block))
+
+
+def _tidy_block(name: str, kind: Kind | None, block: pa.Table, first_row: int) -> pa.Table:
+    with blame(name):
+        return Tidier(Sheet.of_arrow(name, block, {}, first_row), kind.columns() if kind else ()).table()[0]
+
+
+def _tidy(sheet: Sheet) -> Stream:
+    kind = KINDS.get(sheet.record.get("table", "")) or _recognise(sheet)
+    with blame(sheet.name):
+        table, columns = Tidier(sheet, kind.columns() if kind else ()).table()
+    options = sheet.record.get("options", {})
+    present = [name for name in ("low_face", "ties") if kind and name in kind.axes and name in table.column_names]
+    found: dict[str, list[object]] = {name: pc.unique(table[name]).drop_null().to_pylist() for name in present}
+    rules = (
+        describe_rules(found, options.get("percentiles")) if len(table) and present else sheet.record.get("rules", "")
+    )
+    return Stream.of(table, columns, Origin(kind, options, rules, sheet.record.get("command", "")))
+
+
+def _recognise(sheet: Sheet) -> Kind | None:
+    """The table whose columns the header has most of; on a tie, the one listed first."""
+    headers = set(map(squash, sheet.table.column_names))
+    shared = {kind: headers & {squash(column.name) for column in kind.columns()} for kind in KINDS.values()}
+    kind = max(shared, key=lambda kind: len(shared[kind]))
+    return kind if len(shared[kind]) > 1 or "psuccess" in shared[kind] else None
