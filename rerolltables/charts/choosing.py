@@ -1,0 +1,205 @@
+"""Decide what a chart shows. An axis that is not drawn is held at one value, which the chart states."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import prod
+from typing import Any, NamedTuple, get_args
+
+import numpy as np
+import pyarrow as pa
+
+from rerolltables.columns import Column, Names, find, split_names
+from rerolltables.conditions import parse_conditions
+from rerolltables.engine.common import Array
+from rerolltables.errors import InputError, blame, listed, unknown
+from rerolltables.kind import Chart, ChartKind, Layout
+from rerolltables.pivoting import Grid, Pivoter, describe
+from rerolltables.stream import Stream
+
+_MOST_PANELS, _MOST_SERIES, _MOST_BARS, _MOST_LISTED = 12, 12, 250, 40
+
+
+class Wishes(NamedTuple):
+    """What the user asked for; the table's default chart fills in the rest."""
+
+    kind: str | None = None
+    x: str | None = None
+    y: Names = None
+    series: Names = None
+    panels: Names = None
+    highlight: Names = None
+    title: str | None = None
+
+
+class Panel(NamedTuple):
+    title: str
+    grids: list[Grid]  # one for each result drawn: a row for each series, a column for each x
+    faded: set[tuple[Any, ...]]  # the series that are not highlighted
+
+
+@dataclass(frozen=True)
+class Picture:
+    kind: str  # a ChartKind, or "list": a bar for each of a few unrelated rows
+    title: str
+    caption: str
+    panels: list[Panel]
+    across: int  # panels in a row
+
+
+def check_wishes(stream: Stream, wishes: Wishes) -> dict[str, list[str]]:
+    """The columns that x, y, series and panels name."""
+    if wishes.kind not in (None, *get_args(ChartKind)):
+        raise unknown("kind", wishes.kind, get_args(ChartKind))
+    named = {}
+    for role in "x", "y", "series", "panels":
+        with blame(role):
+            named[role] = [find(stream.columns, name).name for name in split_names(getattr(wishes, role))]
+    everything = [name for names in named.values() for name in names]
+    if repeated := [name for name in everything if everything.count(name) > 1]:
+        raise InputError(f"{repeated[0]} is named twice")
+    if len(named["x"]) > 1:
+        raise InputError("x takes one column")
+    with blame("highlight"):
+        parse_conditions(wishes.highlight, stream.columns)
+    return named
+
+
+def choose(stream: Stream, wishes: Wishes) -> Picture:
+    named = check_wishes(stream, wishes)
+    pivoter = Pivoter(stream.in_memory("drawing"), stream.columns)
+    if not len(pivoter.table):
+        raise InputError("there are no rows to draw")
+    default = stream.origin.kind.chart if stream.origin.kind else Chart("line", "", "")
+    upright = [name for name in named["y"] if pivoter.columns[name].axis and wishes.kind in (None, "heatmap")]
+    named["series"] += upright  # an axis as y is the side of a heat map
+    ys = _results(pivoter, [name for name in named["y"] if name not in upright], default)
+    if not (named["x"] or named["series"]) and len(ys) == 1 and _is_short_list(stream, pivoter):
+        return _listed(stream, pivoter, ys[0], wishes)
+
+    x, series, panels = _roles(pivoter, named, default, len(ys))
+    kind = wishes.kind or ("heatmap" if upright else default.kind)
+    if not (wishes.kind or upright):
+        if len(ys) > 1 or (kind == "heatmap" and (named["x"] or named["series"] or not series)):
+            kind = "line"
+        if len(ys) == 1 and kind == "line" and pivoter.columns[x].style == "text":
+            kind = "bar"
+    if len(ys) > 1 and kind != "line":
+        raise InputError("y: only a line chart can show several columns")
+
+    constants = pivoter.constants([x, *series, *panels])
+    pivoter, held = _hold(pivoter, [x, *series, *panels])
+    notes = [f"Held fixed: {', '.join(held)}." * bool(held), f"With {constants}." * bool(constants)]
+    for names, most in (series, _MOST_SERIES if kind != "heatmap" else 0), ([x], _MOST_BARS * (kind == "bar")):
+        if most and (count := len(pivoter.keys(names)[0])) > most:
+            pivoter = _thinned(pivoter, names, most)
+            shown = len(pivoter.keys(names)[0])
+            notes.append(f"Showing {shown} of the {count:,} values of {_labels(pivoter, names)}.")
+
+    drawn = _panels(pivoter, panels, [Layout(tuple(series), (x,), y) for y in ys], wishes.highlight)
+    title = wishes.title or f"{_labels(pivoter, ys).capitalize()} by {_labels(pivoter, [x, *series])}"
+    across = len(pivoter.levels(panels[-1])[0]) if len(panels) > 1 else len(drawn)
+    across = across if across <= 3 or (len(panels) > 1 and across <= 6) else {4: 2, 5: 3, 6: 3, 9: 3}.get(len(drawn), 4)
+    return Picture(kind, title, " ".join(filter(None, [*notes, stream.origin.rules])), drawn, across)
+
+
+def _results(pivoter: Pivoter, named: list[str], default: Chart) -> list[str]:
+    results = [name for name, column in pivoter.columns.items() if column.is_result]
+    ys = named or ([default.y] if default.y in results else results[:1])
+    if not ys or any(pivoter.columns[name].style == "text" for name in ys):
+        raise InputError("y: name a column of numbers to draw")
+    return ys
+
+
+def _is_short_list(stream: Stream, pivoter: Pivoter) -> bool:
+    """Whether the rows are few, and far from every combination of their axes."""
+    rows, listing = len(pivoter.table), stream.origin.kind and stream.origin.kind.listing
+    combinations = prod(len(pivoter.levels(name)[0]) for name in pivoter.varying())
+    return rows == 1 or (rows <= _MOST_LISTED and combinations >= 2 * rows and not listing)
+
+
+def _listed(stream: Stream, pivoter: Pivoter, y: str, wishes: Wishes) -> Picture:
+    own = [name for name, column in pivoter.columns.items() if column.users_own and column.style == "text"]
+    names = own[:1] + pivoter.varying()
+    rows, value = tuple(pivoter.columns[name] for name in names), pivoter.columns[y]
+    cells = np.asarray(pivoter.table[y].cast(pa.float64()))[:, None]
+    grid = Grid(rows, (), value, pivoter.labels(names, np.arange(len(cells))), [()], cells)
+    constants = pivoter.constants()
+    caption = f"With {constants}. " * bool(constants) + stream.origin.rules
+    return Picture("list", wishes.title or value.label, caption, [Panel("", [grid], set())], 1)
+
+
+def _roles(
+    pivoter: Pivoter, named: dict[str, list[str]], default: Chart, results: int
+) -> tuple[str, list[str], list[str]]:
+    """The x, series and panels: those named, then the table's defaults, then whatever else varies and fits."""
+
+    def size(name: str) -> int:
+        return len(pivoter.levels(name)[0])
+
+    free = [name for name in pivoter.varying() if not any(name in names for names in named.values())]
+
+    def take(preferred: str, otherwise: Sequence[str]) -> list[str]:
+        taken = [preferred] if preferred in free else list(otherwise[:1])
+        free[:] = [name for name in free if name not in taken]
+        return taken
+
+    x = named["x"] or take(default.x, sorted(free, key=size, reverse=True))
+    if not x:
+        raise InputError("no other axis varies, so name the column to go across with --x")
+    loose = [name for name in pivoter.loose_axes(x + named["panels"]) if name in free]
+    series = named["series"] or (take(default.series, loose) if results == 1 else [])
+    panels = list(named["panels"])
+    if panels and (count := len(pivoter.keys(panels)[0])) > 3 * _MOST_PANELS:
+        raise InputError(f"panels: {count:,} are too many to read; keep fewer values with --where")
+    for name in [] if panels else sorted(free, key=lambda name: name not in default.panels):
+        room = _MOST_PANELS if name in default.panels else _MOST_PANELS // 2
+        fits = len(panels) < 2 and len(pivoter.keys([*panels, name])[0]) <= room
+        if fits and name in pivoter.loose_axes(x + series + panels):
+            panels.append(name)
+    return x[0], series, panels
+
+
+def _hold(pivoter: Pivoter, drawn: list[str]) -> tuple[Pivoter, list[str]]:
+    """Fix the other axes: at 0 where that means none, at the first of some words, and otherwise in the middle."""
+    held = []
+    while loose := pivoter.loose_axes(drawn):
+        column, (values, codes) = pivoter.columns[loose[0]], pivoter.levels(loose[0])
+        neutral = 0 in values and column.axis and (column.axis.signed or column.axis.suffix == "x")
+        place = values.index(0) if neutral else 0 if column.style == "text" else (len(values) - 1) // 2
+        held.append(describe(column, values[place]))
+        pivoter = _where(pivoter, codes == place)
+    return pivoter, held
+
+
+def _thinned(pivoter: Pivoter, names: Sequence[str], most: int) -> Pivoter:
+    firsts, place = pivoter.keys(names)
+    step = -(-len(firsts) // most)
+    return _where(pivoter, (len(firsts) - 1 - place) % step == 0)
+
+
+def _panels(pivoter: Pivoter, names: list[str], layouts: list[Layout], highlight: Names) -> list[Panel]:
+    firsts, place = pivoter.keys(names)
+    panels = []
+    for number, key in enumerate(pivoter.labels(names, firsts)):
+        part = _where(pivoter, place == number)
+        grids = [part.grid(layout) for layout in layouts]
+        faded = set(grids[0].row_keys) if highlight else set()
+        for text in [highlight] if isinstance(highlight, str) else highlight or []:
+            conditions = parse_conditions(text, list(part.columns.values()))
+            matches = np.all([np.asarray(c.matches(part.table)) for c in conditions], axis=0)
+            faded -= set(part.labels(layouts[0].rows, np.flatnonzero(matches)))
+        title = ", ".join(_panel_name(pivoter.columns[name], value) for name, value in zip(names, key, strict=True))
+        panels.append(Panel(title, grids, faded))
+    return panels
+
+
+def _panel_name(column: Column, value: Any) -> str:
+    return column.show(value) if column.name in ("die", "strategy") else describe(column, value)
+
+
+def _where(pivoter: Pivoter, keep: Array) -> Pivoter:
+    return Pivoter(pivoter.table.filter(keep), list(pivoter.columns.values()))
+
+
+def _labels(pivoter: Pivoter, names: Sequence[str]) -> str:
+    return listed(pivoter.columns[name].label.lower() for name in names)

@@ -1,0 +1,207 @@
+"""Draw a Picture."""
+
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.colors import Normalize
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
+
+from rerolltables.charts.choosing import Panel, Picture
+from rerolltables.columns import Column
+from rerolltables.pivoting import Grid
+
+Key = tuple[Any, ...]
+
+# Okabe and Ito's colours, which stay apart under every common kind of colour blindness. Markers differ as well.
+_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000")
+_MARKERS = "osD^vPX"
+_STYLE: dict[Any, Any] = {
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.titlesize": 11,
+    "grid.color": "#E3E3E3",
+    "legend.frameon": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "rerolltables",
+    "text.parse_math": False,
+}
+
+
+def figure_of(picture: Picture) -> Figure:
+    down, grid = -(-len(picture.panels) // picture.across), picture.panels[0].grids[0]
+    width = {1: 8.5, 2: 11.0}.get(picture.across, 1.5 + 3.5 * picture.across)
+    height = 1.8 + 0.4 * len(grid.row_keys) if picture.kind == "list" else {1: 5.0}.get(down, 1.2 + 3.0 * down)
+    with mpl.rc_context(_STYLE):
+        figure = Figure((width, height), layout="constrained")
+        cells = figure.subplots(down, picture.across, squeeze=False, sharey=_shares_scale(picture)).ravel()
+        for spare in cells[len(picture.panels) :]:
+            spare.remove()
+        plots = list(zip(cells, picture.panels, strict=False))
+        if picture.kind == "list":
+            _list(cells[0], grid)
+        elif picture.kind == "heatmap":
+            _heat_maps(figure, plots)
+        else:
+            _lines_or_bars(figure, plots, bars=picture.kind == "bar")
+        for number, (axes, panel) in enumerate(plots):
+            axes.set_title(panel.title)
+            if number % picture.across:
+                axes.set_ylabel("")
+        figure.suptitle(textwrap.fill(picture.title, int(width * 9)), fontsize=13, fontweight="bold")
+        if picture.caption:
+            figure.supxlabel(textwrap.fill(picture.caption, int(width * 14)), fontsize=9, color="#444444")
+    return figure
+
+
+def save(figure: Figure, path: Path, ending: str) -> None:
+    with mpl.rc_context(_STYLE):
+        figure.savefig(path, format=ending, dpi=120, metadata={"Date": None} if ending == "svg" else {})
+
+
+def _shares_scale(picture: Picture) -> bool:
+    """Panels share their y axis, unless that would flatten some of them."""
+    reaches = [max(np.abs(np.nan_to_num(grid.cells)).max() for grid in panel.grids) for panel in picture.panels]
+    is_chance = picture.panels[0].grids[0].value.style == "percent"
+    return picture.kind != "heatmap" and (is_chance or bool(max(reaches) <= 4 * min(reaches)))
+
+
+def _lines_or_bars(figure: Figure, plots: Sequence[tuple[Axes, Panel]], bars: bool) -> None:
+    keys = list(dict.fromkeys(key for _, panel in plots for key in panel.grids[0].row_keys))
+    for axes, panel in plots:
+        grid = panel.grids[0]
+        xs = _places(axes.xaxis, grid.cols, grid.col_keys, evenly=bars)
+        for row, key in enumerate(grid.row_keys):
+            colour, marker = _pen(keys.index(key), len(keys))
+            pen: dict[str, Any] = {
+                "color": colour,
+                "label": _name(grid.rows, key),
+                "alpha": 0.25 if key in panel.faded else 1,
+            }
+            if bars:
+                thickness = 0.8 / len(grid.row_keys)
+                axes.bar(xs - 0.4 + thickness * (row + 0.5), grid.cells[row], thickness, **pen)
+            else:
+                _line(axes, xs, panel, row, pen | {"marker": marker if len(xs) <= 25 else "", "markersize": 5})
+        axes.set_ylabel(grid.value.label if len(panel.grids) == 1 else _shared_label(panel.grids))
+        _scale(axes.yaxis, grid.value)
+        axes.grid(axis="y")
+    every = np.concatenate([grid.cells.ravel() for _, panel in plots for grid in panel.grids])
+    if not (every < 0).any():
+        for axes, _ in plots:
+            axes.set_ylim(bottom=0)
+
+    entries: dict[str, Any] = {}
+    for axes, _ in plots:
+        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True):
+            entries.setdefault(label, handle)
+    if entries:
+        title = "\n".join(column.label for column in grid.rows)
+        legend = figure.legend(entries.values(), entries, title=title, loc="outside right center", alignment="left")
+        for sample in filter(None, legend.legend_handles):
+            sample.set_alpha(1)
+
+
+def _line(axes: Axes, xs: Any, panel: Panel, row: int, pen: dict[str, Any]) -> None:
+    """One series. With lowhit and hihit among several results, the space between them is shaded."""
+    lines = {grid.value: grid.cells[row] for grid in panel.grids}
+    edges = [values for column, values in lines.items() if column.name.startswith(("lowhit", "hihit"))]
+    if len(edges) == 2:
+        axes.fill_between(xs, edges[0], edges[1], color=pen["color"], alpha=0.12, linewidth=0)
+    if len(lines) == 1:
+        known = ~np.isnan(panel.grids[0].cells[row])
+        axes.plot(xs[known], panel.grids[0].cells[row][known], **pen)
+        return
+    for number, (column, values) in enumerate(lines.items()):
+        label = f"{pen['label']} {column.label} ({column.name})".strip()
+        dashes = "-" if column.name.startswith("mhit") else ("--", "-.", ":", (0, (6, 2, 1, 2, 1, 2)))[number % 4]
+        pen_of_result: dict[str, Any] = pen | {"label": label, "linestyle": dashes, "marker": ""}
+        axes.plot(xs, values, **pen_of_result)
+
+
+def _heat_maps(figure: Figure, plots: Sequence[tuple[Axes, Panel]]) -> None:
+    value = plots[0][1].grids[0].value
+    every = np.nan_to_num(np.concatenate([panel.grids[0].cells.ravel() for _, panel in plots]))
+    reach = 1.0 if value.never_rounds_off else float(np.abs(every).max()) or 1.0
+    norm, colours = (Normalize(-reach, reach), "PuOr") if every.min() < 0 else (Normalize(0, reach), "viridis")
+    for axes, panel in plots:
+        grid = panel.grids[0]
+        image = axes.imshow(grid.cells, cmap=colours, norm=norm, origin="lower", aspect="auto", interpolation="nearest")
+        _places(axes.xaxis, grid.cols, grid.col_keys, evenly=True, most=12 if len(plots) < 3 else 5)
+        _places(axes.yaxis, grid.rows, grid.row_keys, evenly=True, most=12 if len(plots) < 3 else 6)
+        if len(grid.col_keys) <= (14 if len(plots) == 1 else 9) and len(grid.row_keys) <= 14:
+            for (row, col), cell in np.ndenumerate(grid.cells):
+                red, green, blue, _ = image.cmap(norm(cell))
+                ink = "black" if 0.3 * red + 0.59 * green + 0.11 * blue > 0.5 else "white"
+                axes.text(
+                    col,
+                    row,
+                    value.show(float(cell), int(value.style != "percent")),
+                    ha="center",
+                    va="center",
+                    color=ink,
+                    size=8,
+                )
+    bar = figure.colorbar(image, ax=[axes for axes, _ in plots], label=value.label, aspect=30)
+    _scale(bar.ax.yaxis, value)
+
+
+def _list(axes: Axes, grid: Grid) -> None:
+    values = grid.cells[:, 0]
+    bars = axes.barh(range(len(values)), np.nan_to_num(values), color=_COLOURS[0])
+    axes.bar_label(bars, [grid.value.show(float(value), 1) for value in values], padding=3)
+    axes.set_yticks(range(len(values)), [_name(grid.rows, key, " ") for key in grid.row_keys])
+    axes.set_ylabel(textwrap.fill(", ".join(column.label for column in grid.rows), 12 + 4 * len(values)), size=9)
+    axes.invert_yaxis()
+    axes.margins(x=0.1)
+    axes.set_xlabel(grid.value.label)
+    _scale(axes.xaxis, grid.value)
+
+
+def _places(side: Axis, columns: Sequence[Column], keys: Sequence[Key], *, evenly: bool, most: int = 13) -> Any:
+    """Label one side of a plot in players' words, and return where each key stands on it."""
+    side.set_label_text(", ".join(column.label for column in columns))
+    by_value = not evenly and all(isinstance(key[0], int | float) for key in keys)
+    places = np.array([key[0] for key in keys]) if by_value else np.arange(len(keys))
+    if by_value and (len(keys) > most or (len(keys) > 1 and np.diff(places).min() * 2 * most < np.ptp(places))):
+        side.set_major_locator(MaxNLocator(6, integer=columns[0].axis is not None, steps=[1, 2, 2.5, 5, 10]))
+        side.set_major_formatter(FuncFormatter(lambda value, _: columns[0].show(float(value), 0)))
+        return places
+    step = -(-len(keys) // most)
+    shown = slice((len(keys) - 1) % step, None, step)
+    names = [_name(columns, key) for key in keys[shown]]
+    side.set_ticks(places[shown], names)
+    if getattr(side, "axis_name", "") == "x" and sum(map(len, names)) > 48:
+        side.set_tick_params(labelrotation=40, labelrotation_mode="xtick")
+    return places
+
+
+def _scale(side: Axis, column: Column) -> None:
+    if column.style == "percent":
+        side.set_major_formatter(PercentFormatter(1))
+    side.set_major_locator(MaxNLocator(6, integer=column.style == "whole", steps=[1, 2, 5, 10]))
+
+
+def _pen(number: int, count: int) -> tuple[Any, str]:
+    colour = _COLOURS[number] if count <= len(_COLOURS) else mpl.colormaps["viridis"](0.92 * number / (count - 1))
+    return colour, _MARKERS[number % len(_MARKERS)]
+
+
+def _name(columns: Sequence[Column], key: Key, joint: str = ", ") -> str:
+    return joint.join(
+        textwrap.shorten(column.show(value), 40, placeholder="...") for column, value in zip(columns, key, strict=True)
+    )
+
+
+def _shared_label(grids: Sequence[Grid]) -> str:
+    names = [grid.value.name for grid in grids]
+    if set(names) <= {"lowhit", "mhit", "hihit"}:
+        return "Margin on a hit, as a share of the highest roll"
+    return "Margin in points" if all(name.endswith("_points") for name in names) else ", ".join(names)
