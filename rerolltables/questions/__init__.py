@@ -1,0 +1,1 @@
+"""Questions about single matchups: `calc`, `compare` and `similar`."""

@@ -1,0 +1,53 @@
+"""Answers about matchups as tables, to be filtered, saved or handed to pandas like any other."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from rerolltables.arrays import to_arrow
+from rerolltables.columns import Column
+from rerolltables.conditions import parse_number
+from rerolltables.errors import InputError, blame
+from rerolltables.planning import plan
+from rerolltables.questions.calc import headline
+from rerolltables.questions.matchups import Matchup, parse_matchups, rules_in_force, solve
+from rerolltables.stream import Origin, Stream
+from rerolltables.tables import opposed
+from rerolltables.tables.common import PSUCCESS
+
+_MATCHUP = Column("matchup", "Matchup", "The offense and the defense, as players write them.", "text", users_own=True)
+_DIFFERENCES = (
+    Column("psuccess_diff", "Difference in chance", "psuccess minus that of the first matchup.", "percent"),
+    Column("ehit_points_diff", "Difference in margin", "ehit_points minus that of the first matchup.", "decimal"),
+)
+_GAP = replace(_DIFFERENCES[0], description="psuccess minus that of the matchup asked about.")
+
+
+def answer_table(matchups: Sequence[Matchup], results: Sequence[Mapping[str, float]]) -> Stream:
+    """A row for each matchup, from `solve` or `comparison`."""
+    columns = [column for column in (*opposed.KIND.results, *_DIFFERENCES) if column.name in results[0]]
+    cells = {_MATCHUP.name: pa.array(map(str, matchups), pa.string())}
+    for column in columns:
+        values = np.array([result[column.name] for result in results])
+        cells[column.name] = to_arrow(values, pa.int64() if column.style == "whole" else pa.float64())
+    return Stream.of(pa.table(cells), [_MATCHUP, *columns], Origin(rules=rules_in_force(matchups)))
+
+
+def similar_table(text: str, within: str | float, rules: Mapping[str, Any]) -> Stream:
+    """The standard opposed grid's rows with about the matchup's chance, nearest first."""
+    with blame("within"):
+        reach = parse_number(str(within), PSUCCESS)
+        if reach < 0:
+            raise InputError("must not be negative")
+    (matchup,) = parse_matchups([text], rules)
+    (result,) = solve([matchup])
+    stream = plan(opposed.KIND, {name: value for name, value in rules.items() if name != "modifier"})
+    table = stream.in_memory("searching")
+    gap = np.round(np.asarray(table["psuccess"]) - result["psuccess"], 13) + 0.0
+    order = np.argsort(np.abs(gap), kind="stable")
+    table = table.append_column(_GAP.name, to_arrow(gap, pa.float64())).take(order[np.abs(gap[order]) <= reach])
+    note = f"Within {100 * reach:g}% of {headline(matchup, result)}, nearest first."
+    return Stream.of(table, [*stream.columns, _GAP], replace(stream.origin, command="", note=note))

@@ -1,0 +1,37 @@
+"""What `calc` says of a matchup."""
+
+from collections.abc import Mapping
+
+from rerolltables.questions.matchups import Matchup
+
+
+def headline(matchup: Matchup, result: Mapping[str, float]) -> str:
+    """The line that players post: psuccess (lowhit mhit hihit)."""
+    margins = " ".join(f"{result[name]:.0%}" for name in ("lowhit", "mhit", "hihit"))
+    return f"{matchup}: {result['psuccess']:.0%} ({margins if result['psuccess'] else 'impossible'})"
+
+
+def reading(matchup: Matchup, result: Mapping[str, float]) -> str:
+    """The same in plain words."""
+    if not result["psuccess"]:
+        return "A hit is impossible: even the best roll falls short."
+    mean, low, high = (result[f"{name}_points"] for name in ("mhit", "lowhit", "hihit"))
+    return (
+        f"{chance_in_words(result['psuccess'])} A hit wins by {mean:.1f} points on average, which is "
+        f"{result['mhit']:.0%} of the d{matchup.values['offense_die']}. "
+        f"A weak hit (5th percentile) wins by {low:.0f}, a strong one (95th) by {high:.0f}."
+    )
+
+
+def chance_in_words(chance: float) -> str:
+    if chance == 1:
+        return "A hit is certain."
+    if chance <= 0.005:
+        return f"A hit is unlikely but possible: {_one_in(chance)}."
+    if chance >= 0.995:
+        return f"A hit is likely but not certain: misses are {_one_in(1 - chance)}."
+    return f"The offense hits {chance:.2%} of the time."
+
+
+def _one_in(chance: float) -> str:
+    return f"about 1 in {float(f'{1 / chance:.3g}'):,.0f}" if chance > 1e-12 else "rarer than 1 in a trillion"

@@ -1,0 +1,74 @@
+"""Choices side by side, each against the first."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from math import isclose
+
+from rerolltables.errors import InputError
+from rerolltables.questions.matchups import Matchup, solve
+from rerolltables.tables.common import PSUCCESS
+
+_MEASURES = ("psuccess", "ehit_points")
+
+
+def comparison(matchups: Sequence[Matchup]) -> list[dict[str, float]]:
+    """Each matchup's results, with `psuccess_diff` and `ehit_points_diff` from the first."""
+    if len(matchups) < 2:
+        raise InputError('give two matchups or more, like "d400(3x) vs d400(2x)" "d420(2x) vs d400(2x)"')
+    results = solve(matchups)
+    return [row | {f"{name}_diff": _difference(row[name], results[0][name]) for name in _MEASURES} for row in results]
+
+
+def side_by_side(matchups: Sequence[Matchup], results: Sequence[Mapping[str, float]]) -> str:
+    rows = [["matchup", "chance", "difference", "margin per attempt", "difference"]]
+    for matchup, result in zip(matchups, results, strict=True):
+        chance, margin = f"{result['psuccess_diff']:+z.2%}", f"{result['ehit_points_diff']:+z.1f}"
+        first = len(rows) == 1
+        rows.append(
+            [
+                str(matchup),
+                PSUCCESS.show(result["psuccess"]),
+                "" if first else chance,
+                f"{result['ehit_points']:.1f}",
+                "" if first else margin,
+            ]
+        )
+    widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip() for row in rows
+    )
+
+
+def verdicts(matchups: Sequence[Matchup], results: Sequence[Mapping[str, float]]) -> list[str]:
+    """A sentence on the first choice against each of the others, and with more than two, one on the best."""
+    shared = len({matchup.defense for matchup in matchups}) == 1
+    names = [matchup.offense if shared else str(matchup) for matchup in matchups]
+    opening = f"Against {matchups[0].defense}, " if shared else "For the offense, "
+    lines = [opening + _verdict(names[0], results[0], *pair) for pair in zip(names[1:], results[1:], strict=True)]
+    if len(matchups) > 2:
+        often, margin = (_leaders(names, [result[name] for result in results]) for name in _MEASURES)
+        lines.append(f"Hits most often: {often}. Most margin per attempt: {margin}.")
+    return lines
+
+
+def _verdict(name: str, first: Mapping[str, float], other_name: str, other: Mapping[str, float]) -> str:
+    chance, margin = (-other[f"{measure}_diff"] for measure in _MEASURES)
+    chances = _apart([PSUCCESS.show(row["psuccess"], places) for row in (first, other)] for places in range(2, 9))
+    margins = _apart([f"{row['ehit_points']:.{places}f}" for row in (first, other)] for places in range(1, 9))
+    hits = "as often as" if not chance else "more often than" if chance > 0 else "less often than"
+    earns = "the same" if not margin else "more" if margin > 0 else "less"
+    joiner = "but" if chance * margin < 0 or bool(chance) != bool(margin) else "and"
+    return f"{name} hits {hits} {other_name} ({chances}) {joiner} earns {earns} margin per attempt ({margins} points)."
+
+
+def _apart(attempts: Iterable[list[str]]) -> str:
+    """The first way of writing two numbers that tells them apart; or just one, if none does."""
+    pairs = list(attempts)
+    return next((f"{first} to {second}" for first, second in pairs if first != second), pairs[0][0])
+
+
+def _leaders(names: Sequence[str], values: Sequence[float]) -> str:
+    return " and ".join(name for name, value in zip(names, values, strict=True) if not _difference(value, max(values)))
+
+
+def _difference(value: float, base: float) -> float:
+    return 0.0 if isclose(value, base, rel_tol=1e-11) else value - base
