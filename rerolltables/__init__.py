@@ -1,0 +1,47 @@
+"""Exact probability tables for dice rerolls.
+
+The names in `__all__` are the public API. Every module inside the package is private.
+"""
+
+from rerolltables.api import Blocks, blocks, build, calc, compare, pivot, plot, query, read, similar, write
+from rerolltables.errors import InputError
+from rerolltables.tables.bucket import bucket
+from rerolltables.tables.equivalence import equivalence
+from rerolltables.tables.faces import faces
+from rerolltables.tables.fudge import fudge
+from rerolltables.tables.fudge_advice import fudge_advice
+from rerolltables.tables.fudge_totals import fudge_totals
+from rerolltables.tables.modifier import modifier
+from rerolltables.tables.opposed import opposed
+from rerolltables.tables.pool import pool
+from rerolltables.tables.target import target
+from rerolltables.tables.worth import worth
+from rerolltables.version import VERSION
+
+__version__ = VERSION
+
+__all__ = [
+    "Blocks",
+    "InputError",
+    "blocks",
+    "bucket",
+    "build",
+    "calc",
+    "compare",
+    "equivalence",
+    "faces",
+    "fudge",
+    "fudge_advice",
+    "fudge_totals",
+    "modifier",
+    "opposed",
+    "pivot",
+    "plot",
+    "pool",
+    "query",
+    "read",
+    "similar",
+    "target",
+    "worth",
+    "write",
+]

@@ -121,7 +121,9 @@ def passes(face, size, target, modifier, naturals):
 def wants_reroll(face, size, target, rerolls, modifier, rule, naturals):
     now, plain = passes(face, size, target, modifier, naturals), passes(face, size, target, 0, naturals)
     if rerolls > 0:
-        return {"ones": face == 1, "unmodified": not now and not plain, "push": not now and face != 1}.get(rule, not now)
+        return {"ones": face == 1, "unmodified": not now and not plain, "push": not now and face != 1}.get(
+            rule, not now
+        )
     return {"ones": face == size, "unmodified": now and plain, "push": now and face != size}.get(rule, now)
 
 

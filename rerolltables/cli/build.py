@@ -1,0 +1,55 @@
+"""The `build` command."""
+
+from pathlib import Path
+
+import click
+
+from rerolltables.cli.options import RUNNING, command
+from rerolltables.cli.output import warn_if_long, watched
+
+
+@command(
+    [
+        click.Argument(["recipe"], default="standard"),
+        click.Option(["-o", "--output"], metavar="DIR", help="The folder.  [default: data, or the recipe's name]"),
+        click.Option(
+            ["--format", "formats"],
+            multiple=True,
+            metavar="FORMATS",
+            help="Write only these, from csv, tsv, parquet, xlsx, md, html, png and svg.  [default: the recipe's]",
+        ),
+        click.Option(
+            ["--show"], is_flag=True, help="Print the recipe, to start one of your own from, and write nothing."
+        ),
+        *RUNNING,
+    ],
+    "build --format csv,parquet",
+    "build fate -o my-tables",
+)
+def build(recipe: str, output: str | None, formats: tuple[str], show: bool, jobs: int | None, dry_run: bool) -> None:
+    """Write the standard set of tables, or those of a recipe.
+
+    RECIPE is a TOML file, or one of the shipped examples: d20, wargame or fate. The standard set is CSV, Parquet,
+    workbooks, pages and, with the extra "plot", charts. Open index.html in the folder to see it all.
+    """
+    from rerolltables import building
+    from rerolltables.machine import size_text
+    from rerolltables.recipe import load_recipe, recipe_text
+
+    if show:
+        click.echo(recipe_text(recipe), nl=False)
+        return
+    loaded = load_recipe(recipe, {"jobs": jobs, "progress": watched()})
+    job = building.prepare(loaded, Path(output) if output else None, formats or None)
+    if dry_run:
+        for entry in job.recipe.entries:
+            click.echo(f"{entry.name}: {entry.stream.source.rows:,} rows, as {', '.join(entry.formats)}")
+        click.echo(f"The tables would take about {size_text(job.size)} in {job.folder}.")
+        return
+    saved, paths = building.run(job, watched())
+    for table in saved:
+        if {"csv", "tsv"} & set(table.formats):
+            warn_if_long(table.name, table.rows)
+    index = job.folder / "index.html"
+    for line in *job.notes, f"Wrote {len(paths)} files to {job.folder}." + f" Start with {index}." * (index in paths):
+        click.echo(line, err=True)

@@ -1,0 +1,99 @@
+"""The commands that work on a saved table."""
+
+import sys
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+
+from rerolltables.cli.options import OUTPUT, SELECTION, WHERE, command
+from rerolltables.cli.output import deliver, look_of, watched
+from rerolltables.kind import ChartKind
+
+_FILE = click.Argument(["file"])
+_MAKE_ONE = "opposed -o odds.csv"
+
+
+def _names(name: str, description: str) -> click.Option:
+    return click.Option([name], metavar="COLUMNS", help=description)
+
+
+@command([_FILE, *SELECTION, *OUTPUT], _MAKE_ONE, 'query odds.csv --where "psuccess>=60%" --sort psuccess')
+def query(file: str, **options: Any) -> None:
+    """Filter, sort or convert a saved table.
+
+    FILE is CSV, TSV, xlsx or Parquet, a folder of parts, or - for standard input. book.xlsx#Sheet names a sheet.
+    """
+    from rerolltables.opening import open_table
+
+    deliver(open_table(file, watched()), options)
+
+
+@command(
+    [
+        _FILE,
+        _names("--rows", "The columns that go down, outermost first."),
+        _names("--cols", "The columns that go across."),
+        click.Option(["--values"], metavar="COLUMN", help="The column in the cells."),
+        WHERE,
+        *OUTPUT,
+    ],
+    _MAKE_ONE,
+    'pivot odds.csv --where "offense_die=100 and defense_die=100" --rows offense_rerolls --cols defense_rerolls',
+)
+def pivot(file: str, rows: str | None, cols: str | None, values: str | None, where: tuple[str], **options: Any) -> None:
+    """Lay a saved table out as a wide grid.
+
+    The default is the table's natural layout. Rows are never averaged: fix any other axis that varies with --where.
+    """
+    from rerolltables.opening import open_table
+    from rerolltables.pivoting import Pivoter, choose_layout, wide_stream
+    from rerolltables.saving import format_name
+    from rerolltables.selection import select
+
+    target, look = options["output"], look_of(options)
+    name = (
+        format_name(target) if target not in (None, "-") else "screen" if sys.stdout.isatty() and not target else "csv"
+    )
+    stream = select(open_table(file, watched()), where)
+    layout = choose_layout(stream, rows, cols, values)
+    if name in ("xlsx", "html"):  # these lay out their own grid, beside the rows
+        stream = stream.holding(table := stream.in_memory("pivoting"))
+        Pivoter(table, stream.columns).grid(layout)
+        deliver(stream, options, look._replace(layout=layout))
+    else:
+        deliver(wide_stream(stream, layout, for_people=name in ("screen", "md")), options)
+
+
+@command(
+    [
+        _FILE,
+        click.Option(["-o", "--output"], required=True, metavar="FILE", help="The chart to write: .png or .svg."),
+        click.Option(["--kind"], metavar="|".join(get_args(ChartKind)), help="The kind of chart."),
+        click.Option(["--x"], metavar="COLUMN", help="The column that goes across."),
+        _names("--y", "The result to draw; lowhit,mhit,hihit makes a band. An axis here is the side of a heat map."),
+        _names("--series", "A line, a bar or a row of the heat map for each value of these."),
+        _names("--panels", "A small chart for each value of these."),
+        click.Option(
+            ["--highlight"], multiple=True, metavar="CONDITION", help="Fade the series that meet none of these."
+        ),
+        click.Option(["--title"], help="The chart's title."),
+        WHERE,
+    ],
+    _MAKE_ONE,
+    'plot odds.csv -o odds.png --x offense_die --series offense_rerolls --where "defense_die=400"',
+)
+def plot(file: str, output: str, where: tuple[str], **wishes: Any) -> None:
+    """Draw a saved table as a chart.
+
+    Each table has a default chart. An axis that is not drawn is held at one value, and the chart says which.
+    """
+    from rerolltables.charts import draw
+    from rerolltables.charts.choosing import Wishes
+    from rerolltables.opening import open_table
+    from rerolltables.selection import select
+
+    draw(select(open_table(file, watched()), where), Wishes(**wishes), Path(output))
+
+
+COMMANDS = [query, pivot, plot]

@@ -1,0 +1,100 @@
+"""Options that several commands share, and the layout of the help."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import click
+
+from rerolltables.axes import Axis
+from rerolltables.errors import unknown
+from rerolltables.kind import Parameter
+
+Action = Callable[..., None]
+
+WHERE = click.Option(
+    ["--where"],
+    multiple=True,
+    metavar="CONDITION",
+    help='Keep only some rows, like "psuccess>=60% and defense_die=400,500" or "psuccess=10%..12%".',
+)
+SELECTION = [
+    WHERE,
+    click.Option(
+        ["--sort"], multiple=True, metavar="COLUMNS", help="Sort by these columns; -psuccess is largest first."
+    ),
+    click.Option(["--columns"], metavar="COLUMNS", help="Keep only these columns, in this order."),
+]
+OUTPUT = [
+    click.Option(
+        ["-o", "--output"],
+        metavar="FILE",
+        help="Write a .csv, .tsv, .xlsx, .parquet, .md or .html file, or Parquet parts into a FOLDER/. Without it, "
+        "a terminal gets a short table and a pipe gets CSV.",
+    ),
+    click.Option(["--decimals"], metavar="N|full", help="Decimals to show. CSV has 6; Parquet always keeps them all."),
+    click.Option(
+        ["--decimal-comma"], is_flag=True, help="Write 0,5 and separate with ; for a spreadsheet that expects it."
+    ),
+]
+RUNNING = [
+    click.Option(["--jobs"], type=int, metavar="N", help="How many cores to use.  [default: all]"),
+    click.Option(["--dry-run"], is_flag=True, help="Print the rows and the estimated size, and write nothing."),
+]
+
+
+class Group(click.Group):
+    """Commands under headings, in the order given."""
+
+    def __init__(self, *, sections: Mapping[str, Sequence[click.Command]], **settings: Any) -> None:
+        super().__init__(commands=[command for commands in sections.values() for command in commands], **settings)
+        self._sections = sections
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        command = self.commands.get(cmd_name.replace("_", "-"))
+        if command is None and not ctx.resilient_parsing:
+            raise unknown("command", cmd_name, self.commands)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, commands in self._sections.items():
+            with formatter.section(heading):
+                formatter.write_dl([(f"{command.name:12}", command.get_short_help_str(90)) for command in commands])
+
+
+def command(parameters: Sequence[click.Parameter], *example_lines: str) -> Callable[[Action], click.Command]:
+    """Make a command from a function, its parameters and examples that run."""
+    return lambda action: click.Command(
+        action.__name__, callback=action, params=list(parameters), help=action.__doc__, epilog=examples(*example_lines)
+    )
+
+
+def examples(*lines: str) -> str:
+    return "\b\nExample:\n" + "\n".join(f"  rerolltables {line}" for line in lines)
+
+
+def option_for(parameter: Parameter, *, single: bool = False) -> click.Option:
+    """The option for one keyword of a table. Given more than once, an axis takes all the values."""
+    name, about, default, preset = parameter
+    flags = ["--" + name.replace("_", "-")]
+    if not isinstance(about, Axis) and not about.choices:
+        return click.Option(flags, is_flag=True, default=None, help=about.description)
+    default = f"{preset.cogg}; with --tabletop, {preset.tabletop}" if preset else default
+    limits = f"{about.allowed}; " if isinstance(about, Axis) and not about.choices else ""
+    several = isinstance(about, Axis) and not single
+    metavar = (
+        "|".join(about.choices)
+        if 0 < len(about.choices) < 3
+        else "NAMES"
+        if about.choices
+        else "VALUES"
+        if several
+        else "N"
+    )
+    choices = (
+        f"One or more of: {about.allowed}. "
+        if isinstance(about, Axis) and metavar == "NAMES" and about.choices[0] not in about.description
+        else ""
+    )
+    return click.Option(
+        flags, multiple=several, metavar=metavar, help=f"{about.description} {choices} [{limits}default: {default}]"
+    )

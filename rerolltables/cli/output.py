@@ -1,0 +1,78 @@
+"""Send a table where the options say, and tell the user what they need to know."""
+
+import shutil
+import sys
+import textwrap
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from rerolltables.errors import InputError
+from rerolltables.formats.look import SHEET_ROWS, Look, make_look
+
+if TYPE_CHECKING:
+    from rerolltables.stream import Stream
+
+
+def watched() -> bool:
+    """Whether somebody is there to see progress and remarks."""
+    return sys.stderr.isatty()
+
+
+def say(text: str) -> None:
+    """A paragraph, wrapped only on a terminal, so that a pipe gets one line."""
+    click.echo(textwrap.fill(text, min(shutil.get_terminal_size().columns, 100)) if sys.stdout.isatty() else text)
+
+
+def look_of(options: dict[str, Any]) -> Look:
+    return make_look(options["decimals"], options["decimal_comma"])
+
+
+def deliver(stream: "Stream", options: dict[str, Any], look: Look | None = None) -> None:
+    """Apply the SELECTION, OUTPUT and RUNNING options that the command has."""
+    from rerolltables.saving import format_name, save
+    from rerolltables.selection import select
+
+    look, target = look or look_of(options), None if options["output"] == "-" else options["output"]
+    stream = select(stream, options.get("where"), options.get("sort"), options.get("columns"))
+    if options.get("dry_run"):
+        _forecast(stream, [format_name(target)] if target else ["csv", "parquet"], look)
+    elif target is not None:
+        rows = save(stream, target, look, options.get("scheduler"))
+        if format_name(target) in ("csv", "tsv"):
+            warn_if_long(target, rows)
+        if watched():
+            click.echo(f"Wrote {rows:,} rows to {target}. {stream.origin.rules}".strip(), err=True)
+    elif options.get("scheduler"):
+        raise InputError("a cluster writes its parts to a folder, so --scheduler needs -o FOLDER/")
+    elif sys.stdout.isatty() and options["output"] is None:
+        from rerolltables.formats.terminal import render
+
+        click.echo(render(stream, look, shutil.get_terminal_size().columns))
+    else:
+        from rerolltables.formats.csv import write_to
+
+        rows, _ = write_to(stream, sys.stdout.buffer, look)
+        sys.stdout.flush()
+        warn_if_long("this CSV", rows)
+        if watched() and stream.origin.rules:
+            click.echo(stream.origin.rules, err=True)
+
+
+def warn_if_long(name: object, rows: int) -> None:
+    if rows > SHEET_ROWS:
+        click.echo(
+            f"Warning: {name} has {rows:,} rows. A spreadsheet opens only {SHEET_ROWS + 1:,}, header included, and may "
+            "drop the rest without a word. Narrow it with --where.",
+            err=True,
+        )
+
+
+def _forecast(stream: "Stream", formats: list[str], look: Look) -> None:
+    from rerolltables.machine import size_text
+    from rerolltables.saving import FORMATS
+
+    for name in formats:
+        FORMATS[name].check(stream, look)
+    sizes = ", ".join(f"about {size_text(FORMATS[name].size(stream))} as {name}" for name in formats)
+    click.echo(f"{stream.source.rows:,} rows{' before --where' * bool(stream.conditions)}: {sizes}.")

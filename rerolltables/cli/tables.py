@@ -1,0 +1,42 @@
+"""A command for each table, made from its declaration."""
+
+from functools import partial
+from typing import Any
+
+import click
+
+from rerolltables.cli.options import OUTPUT, RUNNING, SELECTION, examples, option_for
+from rerolltables.cli.output import deliver, look_of, watched
+from rerolltables.kind import Kind
+from rerolltables.settings import settle
+from rerolltables.tables import KINDS
+
+_ROWS_FROM = click.Option(
+    ["--rows-from"], metavar="FILE", help="Compute the rows of your own CSV, xlsx or Parquet file, in place of a grid."
+)
+_SCHEDULER = click.Option(["--scheduler"], metavar="ADDRESS", help="Have a Dask cluster write the parts of -o FOLDER/.")
+_VALUES = "VALUES is 100, or 100,250,975, or -5..5, or 100..1000:50, or a mix."
+
+
+def _run(kind: Kind, /, **options: Any) -> None:
+    given = {name: options[name] for name in kind.parameters if options[name] not in (None, ())}
+    settle(kind, given)  # a mistake is reported before the large libraries load
+    look = look_of(options)
+    from rerolltables.planning import plan
+
+    running = {"rows_from": options["rows_from"], "jobs": options["jobs"], "progress": watched()}
+    deliver(plan(kind, given | running), options, look)
+
+
+def _command(kind: Kind) -> click.Command:
+    results = ", ".join(column.name for column in kind.results if not column.optional)
+    return click.Command(
+        kind.name,
+        callback=partial(_run, kind),
+        params=[*map(option_for, kind.parameters.values()), _ROWS_FROM, *SELECTION, *OUTPUT, *RUNNING, _SCHEDULER],
+        help=f"{kind.description}\n\nResults: {results}.\n\n{_VALUES}",
+        epilog=examples(f"{kind.name} {kind.example}"),
+    )
+
+
+COMMANDS = [_command(kind) for kind in KINDS.values()]
