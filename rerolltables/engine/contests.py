@@ -1,7 +1,7 @@
 """Many contests at once: sums over the lead, which is the offense's face minus the defense's.
 
-Where the two dice overlap, each chance is a polynomial in the face, so a few quadrature nodes stand in for the sum
-over faces and the cost does not grow with the dice. Every term is positive.
+Where the two dice overlap, each count of outcomes is a polynomial in the face, so a few quadrature nodes stand in for
+the sum over faces and the cost does not grow with the dice. Every term is positive. Counts are times SCALE.
 """
 
 from collections.abc import Iterator
@@ -12,9 +12,13 @@ import numpy as np
 
 from rerolltables.engine.common import Array
 from rerolltables.engine.quadrature import SCALE, nodes_and_weights
-from rerolltables.engine.rolls import Roll, keep_count, make_roll, outcomes, tidy
+from rerolltables.engine.rolls import Roll, keep_count, make_roll
 
-_CHUNK_VALUES = 32_768  # nodes times rows in one step: small enough for the processor's cache
+# Steps small enough for the processor's caches, and large enough that threads seldom wait for Python's lock.
+_BATCH_ROWS = 2**15
+_CHUNK_VALUES = 2**15  # nodes times rows
+
+_COUNTABLE_ROLLS = 6  # on both sides together
 
 
 class Contests(NamedTuple):
@@ -29,11 +33,15 @@ class Contests(NamedTuple):
     def take(self, rows: Array) -> "Contests":
         return Contests(*(column.take(rows) for column in self))
 
+    def style_edges(self) -> list[int]:
+        """The row where each style starts, and then the number of rows."""
+        changes = np.flatnonzero(self.style[1:] != self.style[:-1]) + 1
+        return [0, *changes.tolist(), len(self.style)] if len(self.style) else [0]
+
     def chunks(self) -> Iterator[tuple[slice, Roll, Roll]]:
         """Yield runs of rows that can be computed together, with their offense and defense."""
-        edges = np.flatnonzero(self.style[1:] != self.style[:-1]) + 1
-        for first, last in pairwise([0, *edges.tolist(), len(self.style)] if len(self.style) else []):
-            offense, defense = keeps(int(self.style[first]))
+        for first, last in pairwise(self.style_edges()):
+            offense, defense = (part - 64 for part in divmod(int(self.style[first]), 128))
             pieces = -(-(last - first) * (abs(offense) + abs(defense)) // (2 * _CHUNK_VALUES))
             size = -(-(last - first) // pieces)
             for start in range(first, last, size):
@@ -45,78 +53,103 @@ class Contests(NamedTuple):
                 )
 
 
-def keeps(style: int) -> tuple[int, int]:
-    """The offense's and the defense's `keep` in a style."""
-    offense, defense = divmod(style, 128)
-    return offense - 64, defense - 64
+class Overlap(NamedTuple):
+    """Defense faces under `defense_first` lose to every offense face; after `length` more, they beat them all."""
+
+    defense_first: Array
+    offense_first: Array
+    length: Array
+
+    @classmethod
+    def at(cls, contests: Contests, lead: Array) -> "Overlap":
+        offense_first = np.minimum(lead, contests.offense_faces)
+        defense_first = np.zeros(len(lead))
+        if lead.min(initial=0) < 0:
+            offense_first = np.maximum(offense_first, defense_first)
+            defense_first = np.minimum(np.maximum(-lead, defense_first), contests.defense_faces)
+        length = np.minimum(contests.defense_faces - defense_first, contests.offense_faces - offense_first)
+        return cls(defense_first, offense_first, length.astype(np.intp))
 
 
-def arrange(
+def styles(offense_rerolls: Array, defense_rerolls: Array) -> Array:
+    return (keep_count(offense_rerolls) + 64) * 128 + keep_count(defense_rerolls) + 64
+
+
+def batches(
     offense_faces: Array, offense_rerolls: Array, defense_faces: Array, defense_rerolls: Array
-) -> tuple[Contests, Array]:
-    """Put rows of the same style together, and return with them where each row came from."""
-    style = (keep_count(offense_rerolls) + 64) * 128 + keep_count(defense_rerolls) + 64
-    order = np.argsort(style, kind="stable")
-    columns = offense_faces.astype(float), offense_rerolls, defense_faces.astype(float), defense_rerolls, style
-    return Contests(*columns).take(order), order
+) -> Iterator[tuple[Array, Contests]]:
+    """Sort the rows by style, and yield them a batch at a time: which rows they are, and their contests."""
+    style = styles(offense_rerolls, defense_rerolls)
+    offense_rerolls, defense_rerolls = map(np.ascontiguousarray, (offense_rerolls, defense_rerolls))
+    everything = Contests(
+        offense_faces.astype(float), offense_rerolls, defense_faces.astype(float), defense_rerolls, style
+    )
+    for rows in np.array_split(np.argsort(style, kind="stable"), len(style) // _BATCH_ROWS + 1):
+        yield rows, everything.take(rows)
 
 
-def restore(order: Array, *columns: Array) -> list[Array]:
-    """Undo `arrange` on columns of results."""
-    back = np.empty_like(order)
-    back[order] = np.arange(len(order))
-    return [column.take(back) for column in columns]
-
-
-def tails(contests: Contests, lead: Array) -> tuple[Array, Array]:
-    """The chance of exactly this lead and of a larger one, both times SCALE."""
-    at, above = np.empty((2, len(lead)))
+def tails(contests: Contests, lead: Array) -> Array:
+    """The outcomes with at least this lead, and those with a larger one."""
+    result = np.empty((2, len(lead)))
+    overlap = Overlap.at(contests, lead)
+    head_start = overlap.defense_first.any()
     for rows, offense, defense in contests.chunks():
-        at[rows], above[rows] = _sums(offense, defense, lead[rows], excess=False)
-    return at, above
-
-
-def totals(contests: Contests, lead: Array, ties_win: Array) -> tuple[Array, Array, Array]:
-    """The chance of exactly this lead, the chance of beating it and the expected excess over it, all times SCALE."""
-    at, hit, excess = np.empty((3, len(lead)))
-    for rows, offense, defense in contests.chunks():
-        tie, above, over = _sums(offense, defense, lead[rows], excess=True)
-        total = outcomes(offense, defense)
-        for column, values in (at, tie), (hit, above + tie * ties_win[rows]), (excess, over):
-            column[rows] = tidy(values, total, SCALE)
-    return at, hit, excess
-
-
-def _sums(offense: Roll, defense: Roll, lead: Array, *, excess: bool) -> list[Array]:
-    # Defense faces under `first` lose to every offense face; those from `first + length` up beat them all.
-    first = np.minimum(np.maximum(-lead, 0), defense.faces)
-    offense_first = np.minimum(np.maximum(lead, 0), offense.faces)
-    length = np.minimum(defense.faces - first, offense.faces - offense_first)
-    degree = abs(offense.keep) + abs(defense.keep) - (not excess)
-    nodes, weights = nodes_and_weights(degree, length.astype(np.intp))
-
-    defense_edges = defense.edges(first, nodes)
-    offense_edges = offense.edges(offense_first, nodes)
-    beats = offense.above(*offense_edges)
-    mass = defense_edges[1] - defense_edges[0]
-    mass *= weights
-    sums = [_dot(mass, offense_edges[1] - offense_edges[0]), _dot(mass, beats)]
-    head_start = first.any()
-    if head_start:
-        sums[1] += SCALE * defense.at_most(*defense.edges(first, -1))
-    if excess:
-        # The excess counts the points that the defense is at or under and the offense is above.
-        over = _dot(weights * defense.at_most(*defense_edges), beats)
-        beyond = offense.faces - offense_first - length
-        if beyond.any():
-            nodes, weights = nodes_and_weights(abs(offense.keep), beyond.astype(np.intp))
-            over += _dot(weights, offense.above(*offense.edges(offense_first + length, nodes)))
+        nodes, weights = nodes_and_weights(abs(offense.keep) + abs(defense.keep) - 1, overlap.length[rows])
+        if defense.keep != 1:
+            edges = defense.edges(overlap.defense_first[rows], nodes)
+            weights *= np.subtract(edges[1], edges[0], out=edges[1])
+        reaching = offense.reaching(offense.edges(overlap.offense_first[rows], nodes))
+        np.einsum("ij,kij->kj", weights, reaching, out=result[:, rows])
         if head_start:
+            result[:, rows] += _sure_wins(offense, defense, overlap.defense_first[rows])
+    return result
+
+
+def totals(contests: Contests, lead: Array) -> Array:
+    """The outcomes with exactly this lead, those with a larger one, and the excess summed over those."""
+    tie, above, excess = result = np.empty((3, len(lead)))
+    overlap = Overlap.at(contests, lead)
+    head_start = overlap.defense_first.any()
+    past_overlap = overlap.offense_first + overlap.length
+    beyond = (contests.offense_faces - past_overlap).astype(np.intp)
+    for rows, offense, defense in contests.chunks():
+        first, degree = overlap.defense_first[rows], abs(offense.keep) + abs(defense.keep)
+        nodes, weights = nodes_and_weights(degree, overlap.length[rows])
+        defense_edges, offense_edges = defense.edges(first, nodes), offense.edges(overlap.offense_first[rows], nodes)
+        mass = defense_edges[1] - defense_edges[0]
+        mass *= weights
+        tie[rows] = _dot(mass, offense_edges[1] - offense_edges[0])
+        beats = offense.reaching(offense_edges)[1]
+        above[rows] = _dot(mass, beats)
+
+        # The excess counts the points that the defense is at or under, and the offense above.
+        weights *= defense.at_most(defense_edges)
+        excess[rows] = _dot(weights, beats)
+        if beyond[rows].any():
+            nodes, weights = nodes_and_weights(abs(offense.keep), beyond[rows])
+            excess[rows] += _dot(weights, offense.over(past_overlap[rows], nodes)) * defense.total()
+        if head_start:
+            above[rows] += _sure_wins(offense, defense, first)
             nodes, weights = nodes_and_weights(abs(defense.keep), first.astype(np.intp))
-            over += _dot(weights, defense.at_most(*defense.edges(np.zeros_like(first), nodes)))
-            over += SCALE * np.maximum(-lead - defense.faces, 0)
-        sums.append(over)
-    return sums
+            under = _dot(weights, defense.at_most(defense.edges(0 * first, nodes)))
+            under += SCALE * defense.total() * np.maximum(-lead[rows] - defense.faces, 0)
+            excess[rows] += under * offense.total()
+        if degree <= _COUNTABLE_ROLLS and offense.short is None and defense.short is None:
+            # Counts are whole. Rounding the small ones makes them exact, so that 51 in 100 comes out as 0.51.
+            result[:, rows] = np.rint(result[:, rows] * (1 / SCALE)) * SCALE
+    return result
+
+
+def outcomes(contests: Contests) -> Array:
+    """All the outcomes of each contest."""
+    result = np.empty(len(contests.style))
+    for rows, offense, defense in contests.chunks():
+        result[rows] = SCALE * defense.total() * offense.total()
+    return result
+
+
+def _sure_wins(offense: Roll, defense: Roll, defense_first: Array) -> Array:
+    return np.asarray(SCALE * defense.at_most(defense.edges(defense_first, -np.ones(1)))[0] * offense.total())
 
 
 def _dot(left: Array, right: Array) -> Array:

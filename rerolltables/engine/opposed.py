@@ -3,8 +3,7 @@
 import numpy as np
 
 from rerolltables.engine.common import Array, Hits, honest_chance
-from rerolltables.engine.contests import arrange, restore, totals
-from rerolltables.engine.quadrature import SCALE
+from rerolltables.engine.contests import Contests, batches, outcomes, totals
 from rerolltables.engine.quantiles import lead_percentiles
 
 
@@ -19,23 +18,53 @@ def solve(
     inner: bool = False,
 ) -> tuple[Hits, Array]:
     """The hits and the chance of a tie, where the margin is the lead plus `bonus` and faces count from 0."""
-    contests, order = arrange(offense_faces, offense_rerolls, defense_faces, defense_rerolls)
-    level, ties_win = -bonus.take(order).astype(float), ties_win.take(order)
+    results, level = np.empty((5, len(bonus))), -bonus.astype(float)
+    for rows, contests in batches(offense_faces, offense_rerolls, defense_faces, defense_rerolls):
+        answers = _solve(contests, level.take(rows), ties_win.take(rows), inner)
+        for column, values in zip(results, answers, strict=True):
+            column[rows] = values
+    return Hits(*results[:4]), results[4]
+
+
+def _solve(contests: Contests, level: Array, ties_win: Array, inner: bool) -> list[Array]:
+    """`level` is the lead at which the margin is 0."""
     needed = level + ~ties_win
     worst, best = 1 - contests.defense_faces, contests.offense_faces - 1
-    possible = needed <= best
+    distinct, rows, place = _distinct(contests, level, ties_win)
+    hits, tie, *margins = (column.take(place) for column in _counts(distinct, level[rows], ties_win[rows], inner))
+    everything = outcomes(contests)
+    chance = honest_chance(hits / everything, needed <= best, needed <= worst)
+    tie = honest_chance(tie / everything, (worst <= level) & (level <= best), (worst == level) & (level == best))
+    return [chance, *margins, tie]
 
-    tie, hit, excess = totals(contests, level, ties_win)
-    chance = honest_chance(hit / SCALE, possible, needed <= worst)
-    tie = honest_chance(tie / SCALE, (worst <= level) & (level <= best), (worst == level) & (level == best))
 
+def _distinct(contests: Contests, level: Array, ties_win: Array) -> tuple[Contests, Array, Array]:
+    """The contests that differ from the one before: those, their rows, and which of them stands for each row.
+
+    A defense that keeps its best roll is hit in the same outcomes however many faces it has beyond the offense's reach.
+    """
+    rerolls = contests.defense_rerolls
+    keeps_best = (rerolls >= 0) & (rerolls == np.floor(rerolls))
+    reach = np.abs(contests.offense_faces - level) + 1
+    contests = contests._replace(
+        defense_faces=np.where(keeps_best, np.minimum(contests.defense_faces, reach), contests.defense_faces)
+    )
+    is_new = np.ones(len(level), bool)
+    is_new[1:] = np.any([column[1:] != column[:-1] for column in (*contests[:4], level, ties_win)], axis=0)
+    rows = np.flatnonzero(is_new)
+    return contests.take(rows), rows, np.repeat(np.arange(len(rows)), np.diff(rows, append=len(level)))
+
+
+def _counts(contests: Contests, level: Array, ties_win: Array, inner: bool) -> list[Array]:
+    """The outcomes that hit and those that tie, then the mean, low and high margin."""
+    tie, above, excess = totals(contests, level)
+    hits, needed = above + tie * ties_win, level + ~ties_win
     rows: Array | slice = slice(None)
-    if not possible.all():
+    if not (possible := needed < contests.offense_faces).all():
         rows = np.flatnonzero(possible)
-        contests, level, needed, hit, excess = contests.take(rows), level[rows], needed[rows], hit[rows], excess[rows]
-    margins = np.full((3, len(order)), np.nan)
-    margins[0, rows] = mean = excess / hit
-    low, high = lead_percentiles(contests, needed, hit, mean + level, inner)
-    margins[1, rows], margins[2, rows] = low - level, high - level
-    *hits, tie = restore(order, chance, *margins, tie)
-    return Hits(*hits), tie
+        contests = contests.take(rows)
+    margins = np.full((3, len(level)), np.nan)
+    margins[0, rows] = mean = excess[rows] / hits[rows]
+    low, high = lead_percentiles(contests, needed[rows], hits[rows], mean + level[rows], inner)
+    margins[1, rows], margins[2, rows] = low - level[rows], high - level[rows]
+    return [hits, tie, *margins]

@@ -11,8 +11,8 @@ from numpy.polynomial import chebyshev
 
 from rerolltables.engine.common import Array
 
-# Weights carry this factor, so that a product of two chances of 1e-255 does not underflow.
-SCALE = 2.0**900
+# Weights carry this factor, so that a product of two counts of 1e260 does not overflow.
+SCALE = 2.0**-900
 
 _SIZES = (1, 2, 3, 4, 5, 6, 7, 8, 10, 13, 16, 20, 26, 33, 42, 52)
 _TABULATED = 2048
@@ -24,7 +24,7 @@ def nodes_and_weights(degree: int, lengths: Array) -> tuple[Array, Array]:
     longest = int(lengths.max())
     size = next(size for size in _SIZES if 2 * size > degree or size >= longest)
     if longest <= _TABULATED:
-        rule = _table(size).take(lengths, axis=1)
+        rule = _table(size).take(lengths, axis=1, mode="wrap")  # nothing wraps; this mode is the quickest
     else:
         rule = _from_series(size, np.maximum(lengths, _TABULATED))
         short = np.flatnonzero(lengths < _TABULATED)

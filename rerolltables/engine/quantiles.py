@@ -1,114 +1,126 @@
 """Exact percentiles of the lead in many contests at once: a good guess, Newton's method, and integers for ties."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from rerolltables.engine import exact
 from rerolltables.engine.common import HIGH, LOW, TOO_CLOSE, TWENTIETHS, Array
-from rerolltables.engine.contests import Contests, keeps, tails
+from rerolltables.engine.contests import Contests, styles, tails
 from rerolltables.engine.quadrature import SCALE
 
+_SHARES = LOW, HIGH
 _NEWTON_STEPS = 8  # after these, plain bisection
 _ANCHOR_STEPS, _ANCHOR_FACES = 64, 1024
 _ANCHORS_PAY_FROM = 512  # rows of each style, on average
+_MOST_ANCHORS = 2000
+_ANCHORS: dict[tuple[float, float], Array] = {}
 
 
-def lead_percentiles(contests: Contests, needed: Array, hit: Array, mean: Array, inner: bool) -> tuple[Array, Array]:
-    """The 5th and 95th percentile of the leads of `needed` or more, whose scaled chance is `hit` and mean `mean`."""
-    results = []
-    for share, guess in zip((LOW, HIGH), _guesses(contests, needed, mean), strict=True):
-        crossing = _crossing(contests, needed, hit * (1 - share / TWENTIETHS), guess)
-        lead = np.floor(crossing)
-        tied = np.zeros(len(lead), bool)
-        close = np.flatnonzero(lead == crossing)
-        sign = _exact_signs(contests.take(close), needed[close], hit[close], lead[close], share)
-        lead[close] -= sign <= 0
-        tied[close] = sign == 0
-        results.append(lead)
-    low, high = results
-    return low, np.maximum(high - ~tied, low) if inner else high
+def lead_percentiles(contests: Contests, needed: Array, hits: Array, mean: Array, inner: bool) -> tuple[Array, Array]:
+    """The 5th and 95th percentile of the leads of `needed` or more, which have the count `hits` and the mean `mean`."""
+    crossing = _crossings(contests, needed, hits, _guesses(contests, needed, mean))
+    lead = np.floor(crossing)
+    tied = np.zeros(lead.shape, bool)
+    close = np.nonzero(lead == crossing)
+    rows, share = close[1], np.take(_SHARES, close[0])
+    sign = _exact_signs(contests.take(rows), needed[rows], hits[rows], lead[close], share)
+    lead[close] -= sign <= 0
+    tied[close] = sign == 0
+    low, high = lead
+    return low, np.maximum(high - ~tied[1], low) if inner else high
 
 
-def _crossing(contests: Contests, needed: Array, goal: Array, guess: Array) -> Array:
-    """The lead at which the tail, drawn in straight lines between whole leads, falls to `goal`.
+def _crossings(contests: Contests, needed: Array, hits: Array, guesses: Array) -> Array:
+    """For both percentiles, the lead where the tail, drawn straight between whole leads, has lost that share.
 
-    The answer is a whole number exactly when the tail there is too close to the goal to tell which is larger.
+    The answer is a whole number exactly when the tail there is too close to its goal to tell which is larger.
     """
     least, most = np.maximum(needed, 1 - contests.defense_faces), contests.offense_faces - 1
-    lead = np.minimum(np.maximum(np.floor(guess), least), most)
-    result = np.empty(len(lead))
-    rows = np.arange(len(lead))
+    # Each contest is there twice, side by side, so that one pass serves both percentiles.
+    lead = _side_by_side(*np.minimum(np.maximum(np.floor(guesses), least), most))
+    goal = _side_by_side(*(hits * (1 - share / TWENTIETHS) for share in _SHARES))
+    contests = Contests(*(_side_by_side(column, column) for column in contests))
+    result, counts, rest = _try(contests, lead, goal)
+
+    rows = rest
+    least, most = least.take(rows // 2), most.take(rows // 2)
     step = 0
     while len(rows):
-        at, above = tails(contests, lead)
-        after, slack = above - goal, goal * TOO_CLOSE
-        before = after + at
-        with np.errstate(all="ignore"):
-            found = lead + before / at
-        for offset, gap in (0, before), (1, after):
-            close = np.flatnonzero(np.abs(gap) <= slack)
-            found[close] = lead[close] + offset
-        result[rows] = found
-
-        rest = np.flatnonzero((after > slack) | (before < -slack))
-        contests = contests.take(rest)
-        rows, lead, goal, at, above, least, most = (x.take(rest) for x in (rows, lead, goal, at, above, least, most))
+        contests, lead, goal = contests.take(rest), lead.take(rest), goal.take(rest)
+        at_least, above = counts.take(rest, axis=1)
         least, most = np.where(above > goal, lead + 1, least), np.where(above > goal, most, lead - 1)
         if (least > most).any():
             raise ArithmeticError("a percentile search lost its bracket")
         with np.errstate(all="ignore"):  # the logarithm of a tail is concave, which suits Newton's method
-            newton = np.floor(lead + np.log((above + at) / goal) / np.log1p(at / above))
+            newton = np.floor(lead + np.log(at_least / goal) / np.log(at_least / above))
         step += 1
-        usable = (newton >= least) & (newton <= most) & (step < _NEWTON_STEPS)
-        lead = np.where(usable, newton, (least + most) // 2)
-    return result
+        usable = (newton >= least - 1) & (newton <= most + 1) & (step < _NEWTON_STEPS)
+        lead = np.where(usable, np.minimum(np.maximum(newton, least), most), (least + most) // 2)
+        result[rows], counts, rest = _try(contests, lead, goal)
+        rows, least, most = rows.take(rest), least.take(rest), most.take(rest)
+    return np.ascontiguousarray(result.reshape(-1, 2).T)
 
 
-def _exact_signs(contests: Contests, needed: Array, hit: Array, lead: Array, share: int) -> Array:
+def _try(contests: Contests, lead: Array, goal: Array) -> tuple[Array, Array, Array]:
+    """The crossings if they lie just after these leads, the tails there, and the rows where they do not."""
+    counts = tails(contests, lead)
+    before, after = gaps = counts / goal - 1
+    with np.errstate(all="ignore"):
+        found = lead + before / (before - after)
+    edge, close = np.divmod(np.flatnonzero(np.abs(gaps) <= TOO_CLOSE), max(len(lead), 1))
+    found[close] = lead[close] + edge
+    return found, counts, np.flatnonzero((after > TOO_CLOSE) | (before < -TOO_CLOSE))
+
+
+def _side_by_side(first: Array, second: Array) -> Array:
+    both = np.empty(2 * len(first), first.dtype)
+    both[0::2], both[1::2] = first, second
+    return both
+
+
+def _exact_signs(contests: Contests, needed: Array, hits: Array, lead: Array, share: Array) -> Array:
     """Whether the tail from `lead` is above (1), at (0) or under (-1) the part of the hits that the share leaves."""
     signs = np.zeros(len(lead), int)
-    # With few hitting outcomes, the least possible gap is wider than TOO_CLOSE: the tie is exact.
-    bits = np.log2(hit) - np.log2(SCALE)
-    for faces, rerolls in contests[0:2], contests[2:4]:
-        bits += np.where(rerolls % 1 == 0, (np.abs(rerolls) + 1) * np.log2(faces), np.inf)
-    for row in np.flatnonzero(bits > -np.log2(2 * TWENTIETHS * TOO_CLOSE)):
+    # With few hitting outcomes, the least gap that there could be is wider than TOO_CLOSE: the tie is exact.
+    whole = (contests.offense_rerolls % 1 == 0) & (contests.defense_rerolls % 1 == 0)
+    for row in np.flatnonzero(~whole | (hits > SCALE / (2 * TWENTIETHS * TOO_CLOSE))):
         offense = exact.ExactRoll(contests.offense_faces[row], contests.offense_rerolls[row].item())
         defense = exact.ExactRoll(contests.defense_faces[row], contests.defense_rerolls[row].item())
         gap = TWENTIETHS * exact.tail(offense, defense, int(lead[row]))
-        gap -= (TWENTIETHS - share) * exact.tail(offense, defense, int(needed[row]))
+        gap -= (TWENTIETHS - int(share[row])) * exact.tail(offense, defense, int(needed[row]))
         signs[row] = (gap > 0) - (gap < 0)
     return signs
 
 
-def _guesses(contests: Contests, needed: Array, mean: Array) -> list[Array]:
+def _guesses(contests: Contests, needed: Array, mean: Array) -> Array:
     """Where to start both searches. Percentiles scale with the dice, so a few solved contests predict the others."""
-    starts = np.flatnonzero(np.diff(contests.style, prepend=-1))
+    *starts, _ = edges = contests.style_edges()
     if not 0 < len(starts) * _ANCHORS_PAY_FROM <= len(needed):
-        return [mean, mean]
+        return np.array([mean, mean])
+    rerolls = zip(contests.offense_rerolls[starts].tolist(), contests.defense_rerolls[starts].tolist(), strict=True)
     faces = contests.offense_faces + contests.defense_faces
     place = contests.offense_faces / faces * _ANCHOR_STEPS
     anchor = place.astype(np.intp)
     place -= anchor
-    anchor += np.repeat(np.arange(len(starts)) * (_ANCHOR_STEPS + 1), np.diff(starts, append=len(needed)))
-    return [
-        (size.take(anchor) + place * np.diff(size).take(anchor)) * faces + shift.take(anchor) * (needed - 0.5) + 0.5
-        for size, shift in _anchors(tuple(contests.style[starts].tolist()))
-    ]
+    anchor += np.repeat(np.arange(len(starts)) * _ANCHOR_STEPS, np.diff(edges))
+    size, slope, shift = _anchors(list(rerolls)).take(anchor, axis=2)
+    return np.asarray((size + place * slope) * faces + shift * (needed - 0.5) + 0.5)
 
 
-@lru_cache(maxsize=8)
-def _anchors(styles: tuple[int, ...]) -> list[tuple[Array, Array]]:
-    """By style and ratio of the dice: each percentile per face of both dice, and how it moves with the lead needed."""
-    steps = np.linspace(0, _ANCHOR_FACES, _ANCHOR_STEPS + 1).clip(1, _ANCHOR_FACES - 1)
-    style, faces, needed = (grid.ravel() for grid in np.meshgrid(styles, steps, [0.0, 1.0], indexing="ij"))
-    keep = np.repeat([keeps(one) for one in styles], 2 * len(steps), axis=0)
-    rerolls = keep - np.sign(keep)
-    contests = Contests(np.maximum(faces, 2), rerolls[:, 0], _ANCHOR_FACES - faces, rerolls[:, 1], style)
-    hit = np.add(*tails(contests, needed))
-    anchors = []
-    for share in LOW, HIGH:
-        crossing = _crossing(contests, needed, hit * (1 - share / TWENTIETHS), faces * (0.2 + share / 50))
-        from_zero, from_one = crossing.reshape(-1, 2).T
-        anchors.append(((from_zero + from_one - 1) / 2 / _ANCHOR_FACES, from_one - from_zero))
-    return anchors
+def _anchors(rerolls: list[tuple[float, float]]) -> Array:
+    """For these pairs of rerolls, by the ratio of the dice: each percentile per face of both dice, its change up to
+    the next ratio, and how it moves with the lead needed. They are only guesses, so they never change a result."""
+    known = {pair: _ANCHORS.get(pair) for pair in rerolls}
+    if new := [pair for pair, anchors in known.items() if anchors is None]:
+        steps = np.linspace(0, _ANCHOR_FACES, _ANCHOR_STEPS + 1).clip(2, _ANCHOR_FACES - 1)
+        _, faces, needed = (grid.ravel() for grid in np.meshgrid(range(len(new)), steps, [0.0, 1.0], indexing="ij"))
+        offense, defense = np.repeat(new, 2 * len(steps), axis=0).T
+        contests = Contests(faces, offense, _ANCHOR_FACES - faces, defense, styles(offense, defense))
+        crossing = _crossings(contests, needed, tails(contests, needed)[0], np.outer([0.1, 0.7], faces))
+        from_zero, from_one = crossing.reshape(2, len(new), -1, 2).transpose(3, 1, 0, 2)
+        size = (from_zero + from_one - 1) / 2 / _ANCHOR_FACES
+        solved = np.stack([size[..., :-1], np.diff(size), (from_one - from_zero)[..., :-1]], axis=1)
+        known.update(zip(new, solved, strict=True))
+        if len(_ANCHORS) > _MOST_ANCHORS:
+            _ANCHORS.clear()
+        _ANCHORS.update(zip(new, solved, strict=True))
+    return np.concatenate([anchors for anchors in known.values() if anchors is not None], axis=2)

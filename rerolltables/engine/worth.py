@@ -7,8 +7,7 @@ import numpy as np
 
 from rerolltables.engine import exact
 from rerolltables.engine.common import TOO_CLOSE, Array, honest_chance
-from rerolltables.engine.contests import arrange, restore, totals
-from rerolltables.engine.quadrature import SCALE
+from rerolltables.engine.contests import batches, outcomes, totals
 
 
 class Duels(NamedTuple):
@@ -31,9 +30,13 @@ class Duels(NamedTuple):
 
     def measure(self) -> Array:
         """The offense's chance of a hit, or its expected margin."""
-        contests, order = arrange(*self.sides())
-        _, hit, excess = totals(contests, np.zeros(len(order)), self.ties_win[order])
-        return restore(order, np.where(self.by_margin[order], excess, hit) / SCALE)[0]
+        result = np.empty(len(self.defending))
+        for rows, contests in batches(*self.sides()):
+            tie, above, excess = totals(contests, np.zeros(len(rows)))
+            result[rows] = np.where(self.by_margin[rows], excess, above + tie * self.ties_win[rows]) / outcomes(
+                contests
+            )
+        return result
 
     def reported(self) -> Array:
         """The measure, with chances of 0 and 1 kept for the impossible and the certain."""
