@@ -12,7 +12,7 @@ from rerolltables.engine.common import Array
 def to_arrow(values: Array, wanted: pa.DataType, words: Sequence[str] = ()) -> pa.Array:
     """Numbers, with NaN as an empty cell; or the `words` at these positions."""
     if words:
-        return _texts(words).take(to_arrow(values, pa.int64()))
+        return _texts(words, values)
     validity = None
     if values.dtype.kind == "f" and (missing := np.isnan(values)).any():
         validity, values = pa.py_buffer(np.packbits(~missing, bitorder="little")), np.where(missing, 0, values)
@@ -20,7 +20,12 @@ def to_arrow(values: Array, wanted: pa.DataType, words: Sequence[str] = ()) -> p
     return pa.Array.from_buffers(wanted, len(data), [validity, pa.py_buffer(data)])
 
 
-def _texts(words: Sequence[str]) -> pa.Array:
+def _texts(words: Sequence[str], places: Array) -> pa.Array:
+    if len(places) and places.min() == places.max():
+        word = words[places[0]].encode()
+        offsets, text = np.arange(0, len(word) * len(places) + 1, len(word), np.int32), word * len(places)
+        return pa.StringArray.from_buffers(len(places), pa.py_buffer(offsets), pa.py_buffer(text))
     encoded = [word.encode() for word in words]
     offsets = np.array([0, *accumulate(map(len, encoded))], np.int32)
-    return pa.StringArray.from_buffers(len(words), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
+    vocabulary = pa.StringArray.from_buffers(len(words), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
+    return vocabulary.take(to_arrow(places, pa.int64()))

@@ -92,7 +92,7 @@ class Pivoter:
 
 
 def describe(column: Column, value: Any) -> str:
-    return f"{column.label.lower()} {column.show(value)}"
+    return f"{column.label.lower()}{':' * (column.style == 'text' or value is None)} {column.show(value)}"
 
 
 def choose_layout(stream: Stream, rows: Names = None, cols: Names = None, values: str | None = None) -> Layout:

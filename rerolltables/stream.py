@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -29,6 +30,9 @@ class Source(Protocol):
     def count(self) -> int: ...
 
     def block(self, number: int) -> pa.Table: ...
+
+    def shared(self, jobs: int) -> AbstractContextManager[Callable[[int], pa.Table]]:
+        """A stand-in for `block`, for when `jobs` threads will go through all the blocks."""
 
     def narrow(self, conditions: "Sequence[Condition]") -> "tuple[Source, Sequence[Condition]]":
         """Skip what cannot match. Also returns the conditions that rows must still be tested against."""
@@ -84,12 +88,11 @@ class Stream:
         """Roughly what a row takes in memory."""
         return sum(24 if column.style == "text" else 8 for column in self.columns)
 
-    def block(self, number: int) -> tuple[pa.Table, int]:
-        """One block before any sorting, and how many rows it had before the conditions."""
-        whole = table = self.source.block(number)
+    def selected(self, table: pa.Table) -> pa.Table:
+        """The rows and columns to keep of one of the source's blocks. Sorting may still need the other columns."""
         for condition in self.conditions:
             table = table.filter(condition.matches(table))
-        return table if self.order else table.select(self.schema.names), len(whole)
+        return table if self.order else table.select(self.schema.names)
 
     def blocks(self) -> Iterator[pa.Table]:
         """Every block that has rows, in order."""
@@ -125,11 +128,12 @@ class Stream:
 
     def _walk(self, convert: Callable[[pa.Table], Result]) -> Iterator[Result]:
         def task(number: int) -> tuple[list[Result], int]:
-            table, looked_at = self.block(number)
-            return [convert(table)] if len(table) else [], looked_at
+            table = self.selected(whole := block(number))
+            return [convert(table)] if len(table) else [], len(whole)
 
         count = self.source.count
-        with progress_bar(self.progress, self.origin.name, self.source.rows) as done:
+        bar = progress_bar(self.progress, self.origin.name, self.source.rows)
+        with self.source.shared(self.jobs) as block, bar as done:
             for results, looked_at in in_order(task, range(count), self.jobs if count > 1 else 1):
                 done(looked_at)
                 yield from results
@@ -163,6 +167,9 @@ class Held:
 
     def block(self, number: int) -> pa.Table:
         return self.table.slice(number * _HELD_ROWS, _HELD_ROWS)
+
+    def shared(self, jobs: int) -> AbstractContextManager[Callable[[int], pa.Table]]:
+        return nullcontext(self.block)
 
     def narrow(self, conditions: "Sequence[Condition]") -> "tuple[Source, Sequence[Condition]]":
         return self, conditions

@@ -1,9 +1,10 @@
 """Every combination of a table's axes, split into blocks in row order. The split never depends on the workers."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from math import prod
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,7 @@ from rerolltables.arrays import to_arrow
 from rerolltables.columns import Column
 from rerolltables.engine.common import Array, runs
 from rerolltables.kind import Kind, Rows
+from rerolltables.processes import shared_out
 from rerolltables.stream import Held, Source
 
 if TYPE_CHECKING:
@@ -60,16 +62,14 @@ class Sweep:
         return _combinations(factors, 0, prod(map(_length, factors)))
 
     def block(self, number: int) -> pa.Table:
-        start = number * self._block_combinations
-        rows = _combinations(self.factors, start, min(start + self._block_combinations, self._combinations))
-        if self.kind.listing:
-            owner, position = runs(self.kind.listing.length(rows))
-            rows = {name: values[owner] for name, values in rows.items()} | {"position": position}
-        rows |= self.kind.kernel(rows, self.options)
-        arrays = [self._arrow(column, rows[column.name]) for column in self.columns]
-        if self.own_columns is not None:
-            arrays += [cells.take(rows[OWN_ROW]) for cells in self.own_columns.columns]
-        return pa.Table.from_arrays(arrays, schema=self.schema)
+        rows = self._inputs(number)
+        return self._table(rows | self.kind.kernel(rows, self.options))
+
+    @contextmanager
+    def shared(self, jobs: int) -> Iterator[Callable[[int], pa.Table]]:
+        # Only the results travel between processes; the axes are quicker made again than sent.
+        with shared_out(self._results, self.count, jobs) as results:
+            yield lambda number: self._table(results(number) | self._inputs(number))
 
     def narrow(self, conditions: "Sequence[Condition]") -> "tuple[Source, Sequence[Condition]]":
         factors, remaining = list(self.factors), []
@@ -95,6 +95,25 @@ class Sweep:
         own = self.own_columns is not None and Held(self.own_columns).fingerprint()
         return hashlib.sha256(repr((self.kind.name, axes, options, own, self._block_combinations)).encode()).hexdigest()
 
+    def _inputs(self, number: int) -> dict[str, Array]:
+        _keep_freed_memory()
+        start = number * self._block_combinations
+        rows = _combinations(self.factors, start, min(start + self._block_combinations, self._combinations))
+        if not self.kind.listing:
+            return rows
+        owner, position = runs(self.kind.listing.length(rows))
+        return {name: values[owner] for name, values in rows.items()} | {"position": position}
+
+    def _results(self, number: int) -> dict[str, Array]:
+        results = self.kind.kernel(self._inputs(number), self.options)
+        return {name: results[name] for name in self.schema.names if name in results}
+
+    def _table(self, rows: Rows) -> pa.Table:
+        arrays = [self._arrow(column, rows[column.name]) for column in self.columns]
+        if self.own_columns is not None:
+            arrays += [cells.take(rows[OWN_ROW]) for cells in self.own_columns.columns]
+        return pa.Table.from_arrays(arrays, schema=self.schema)
+
     def _arrow(self, column: Column, values: Array) -> pa.Array:
         return to_arrow(values, self.schema.field(column.name).type, column.axis.choices if column.axis else ())
 
@@ -110,6 +129,12 @@ class Sweep:
     @cached_property
     def _block_combinations(self) -> int:
         return max(self.kind.block_rows // int(self._listing_lengths.max(initial=1)), 1)
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Having freed one large array, glibc keeps such memory for reuse, instead of paging it in for every block."""
+    np.empty(31 * 2**20, np.uint8)
 
 
 def _length(factor: Rows) -> int:
@@ -128,7 +153,9 @@ def _combinations(factors: Sequence[Rows], start: int, stop: int) -> dict[str, A
         first, last = start // held, (stop - 1) // held
         for name, values in factor.items():
             cycle = np.tile(np.roll(values, -(first % length)), (last - first) // length + 1)[: last + 1 - first]
-            if held > 1:
+            if length == 1:
+                cycle = np.broadcast_to(cycle, stop - start)
+            elif held > 1:
                 cycle = cycle.repeat(np.diff(np.clip(np.arange(first, last + 2) * held, start, stop)).astype(np.intp))
             rows[name] = cycle
         stride *= length

@@ -10,7 +10,7 @@ Result = TypeVar("Result")
 
 
 def in_order(task: Callable[[int], Result], numbers: Iterable[int], jobs: int) -> Iterator[Result]:
-    """Yield the results in order, working at most `jobs` tasks ahead of the reader."""
+    """Yield the results in order, working only a few tasks ahead of the reader."""
     if jobs == 1:
         yield from map(task, numbers)
         return
@@ -19,7 +19,7 @@ def in_order(task: Callable[[int], Result], numbers: Iterable[int], jobs: int) -
     try:
         for number in numbers:
             waiting.append(pool.submit(task, number))
-            if len(waiting) > jobs:
+            if len(waiting) > jobs + 1:
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()

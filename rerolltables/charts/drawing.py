@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from rerolltables.charts.choosing import Panel, Picture
 from rerolltables.columns import Column
@@ -185,7 +185,7 @@ def _places(side: Axis, columns: Sequence[Column], keys: Sequence[Key], *, evenl
 
 def _scale(side: Axis, column: Column) -> None:
     if column.style == "percent":
-        side.set_major_formatter(PercentFormatter(1))
+        side.set_major_formatter(FuncFormatter(lambda value, _: f"{100 * value:.4g}%"))
     side.set_major_locator(MaxNLocator(6, integer=column.style == "whole", steps=[1, 2, 5, 10]))
 
 

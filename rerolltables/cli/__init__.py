@@ -36,6 +36,7 @@ def rerolltables(context: click.Context) -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. A user's mistake is one message and status 2."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would only compete with ours
     earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it too clears away its drafts
     try:
         with rerolltables.make_context("rerolltables", sys.argv[1:] if arguments is None else arguments) as context:

@@ -39,12 +39,14 @@ def draft_in(folder: Path) -> Path:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Give an empty draft to write. Whatever goes wrong, the earlier file stays as it was."""
+    """Give the name of a draft to write. Whatever goes wrong, the earlier file stays as it was."""
     with writing(path):
         real = path.resolve()
         draft = draft_in(real.parent)
         try:
+            # Try the folder before any work. Opening the empty file again would make ext4 flush it on closing.
             draft.touch(exist_ok=False)
+            draft.unlink()
             yield draft
             with suppress(OSError):
                 shutil.copymode(real, draft)

@@ -20,19 +20,25 @@ def write(stream: Stream, path: Path, look: Look) -> int:
 
 
 def write_blocks(stream: Stream, blocks: Iterable[pa.Table], path: Path) -> int:
-    # Chances and means are nearly all different, so a dictionary would only slow them down. The rest repeat.
-    varied = {c.name for c in stream.columns if c.style in ("percent", "decimal") and c.name not in ("lowhit", "hihit")}
+    # Axes repeat, and suit a dictionary. Chances and means hardly do, and pack better split into their bytes.
+    results = [column.name for column in stream.columns if column.style in ("percent", "decimal")]
+    # A column that cannot be empty is quicker to write when the file says so.
+    filled = {column.name for column in stream.columns if column.axis and not column.axis.unlimited}
+    schema = pa.schema(field.with_nullable(field.name not in filled) for field in stream.schema)
     rows = 0
     with pq.ParquetWriter(
         path,
-        stream.schema.with_metadata({KEY: json.dumps(record_of(stream))}),
+        schema.with_metadata({KEY: json.dumps(record_of(stream))}),
         compression=CODEC,
-        use_dictionary=[name for name in stream.schema.names if name not in varied],
-        write_statistics=[column.name for column in stream.columns if column.style != "text"],
+        use_dictionary=[name for name in stream.schema.names if name not in results],
+        use_byte_stream_split=[name for name in results if name not in ("lowhit", "hihit")],
+        write_statistics=[
+            column.name for column in stream.columns if column.style != "text" and column.name not in results[1:]
+        ],
         write_batch_size=2**14,
     ) as writer:
         for table in _row_groups(blocks):
-            writer.write_table(table)
+            writer.write_table(pa.Table.from_arrays(table.columns, schema=schema))
             rows += len(table)
     return rows
 

@@ -1,7 +1,7 @@
 """Read a Parquet file, or a folder of parts, one row group at a time."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -49,8 +49,11 @@ class ParquetSource:
     def block(self, number: int) -> pa.Table:
         group = self.groups[number]
         with _reading(group.path), pq.ParquetFile(group.path, metadata=group.footer) as file:
-            table = file.read_row_group(group.number).replace_schema_metadata()
+            table = pa.Table.from_arrays(file.read_row_group(group.number).columns, schema=self.schema)
         return self.tidy(table, group.first_row) if self.tidy else table
+
+    def shared(self, jobs: int) -> AbstractContextManager[Callable[[int], pa.Table]]:
+        return nullcontext(self.block)
 
     def narrow(self, conditions: "Sequence[Condition]") -> "tuple[Source, Sequence[Condition]]":
         groups = tuple(group for group in self.groups if self.tidy or all(map(group.may_match, conditions)))
@@ -77,7 +80,7 @@ def open_parquet(path: Path) -> tuple[ParquetSource, dict[str, Any]]:
         for number in range(footer.num_row_groups):
             groups.append(RowGroup(file.absolute(), footer, number, first_row))
             first_row += footer.row_group(number).num_rows
-    return ParquetSource(schemas[0].remove_metadata(), tuple(groups)), record
+    return ParquetSource(pa.schema((field.name, field.type) for field in schemas[0]), tuple(groups)), record
 
 
 @contextmanager

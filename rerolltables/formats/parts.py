@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,9 @@ from rerolltables.errors import InputError, blame
 from rerolltables.formats.atomic import DRAFT_PREFIX, replacing, writing
 from rerolltables.formats.parquet import write_blocks
 from rerolltables.formats.record import parse_record, record_of
+from rerolltables.processes import shared_out
 from rerolltables.stream import Stream
+from rerolltables.sweep import Sweep
 from rerolltables.workers import in_order, progress_bar
 
 MANIFEST = "_rerolltables.json"  # Parquet readers skip names that start with an underscore or a dot
@@ -29,7 +32,7 @@ def write_parts(stream: Stream, folder: Path, size: int, scheduler: str | None) 
     )
     count = max(stream.source.count, 1)
     manifest = record_of(stream) | {"parts": count, "fingerprint": hashlib.sha256(identity.encode()).hexdigest()}
-    with writing(folder):
+    with writing(folder), ExitStack() as stack:
         present = _check_folder(folder, manifest)
         done = {number for number in present if _rows_in(_part(folder, number, count)) is not None}
         machine.check_disk(size * (count - len(done)) // count, folder)
@@ -40,7 +43,8 @@ def write_parts(stream: Stream, folder: Path, size: int, scheduler: str | None) 
 
             results: Iterator[int] = on_cluster(scheduler, task, missing)
         else:
-            results = in_order(task, missing, stream.jobs)
+            processes = stream.jobs if isinstance(stream.source, Sweep) else 1
+            results = in_order(stack.enter_context(shared_out(task, len(missing), processes)), missing, stream.jobs)
 
         folder.mkdir(parents=True, exist_ok=True)
         if not (folder / MANIFEST).exists():
@@ -70,10 +74,10 @@ def finished_parts(folder: Path) -> list[Path]:
 def _write_part(stream: Stream, folder: Path, count: int, number: int) -> int:
     if not (folder / MANIFEST).exists():
         raise InputError(f"a worker cannot see {folder}; every worker needs the folder under that path")
-    table, looked_at = stream.block(number) if stream.source.count else (stream.schema.empty_table(), 0)
+    whole = stream.source.block(number) if stream.source.count else None
     with replacing(_part(folder, number, count)) as draft:
-        write_blocks(stream, [table], draft)
-    return looked_at
+        write_blocks(stream, [stream.selected(whole)] if whole else [], draft)
+    return len(whole or ())
 
 
 def _check_folder(folder: Path, manifest: dict[str, Any]) -> list[int]:

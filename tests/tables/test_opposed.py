@@ -28,7 +28,9 @@ def random_rules(rng):
 
 def check_table(name, table, percentiles):
     for row in table.to_dict("records"):
-        oracle.check(row, getattr(oracle, name)(**{axis: row[axis] for axis in KINDS[name].axes}, percentiles=percentiles))
+        oracle.check(
+            row, getattr(oracle, name)(**{axis: row[axis] for axis in KINDS[name].axes}, percentiles=percentiles)
+        )
 
 
 @both_rules
@@ -51,14 +53,25 @@ def test_random_target_rows(percentiles):
 @both_rules
 @pytest.mark.parametrize("modifier", [0, -7, 30])
 def test_a_sample_of_a_grid_large_enough_for_guessed_starts(percentiles, modifier):
-    axes = {"offense_die": "1..300:3", "defense_die": "1..300:7", "offense_rerolls": "-3,0,0.5,5", "defense_rerolls": "-5..5:5"}
-    check_table("opposed", rt.opposed(**axes, modifier=modifier, percentiles=percentiles).sample(300, random_state=1), percentiles)
+    axes = {
+        "offense_die": "1..300:3",
+        "defense_die": "1..300:7",
+        "offense_rerolls": "-3,0,0.5,5",
+        "defense_rerolls": "-5..5:5",
+    }
+    check_table(
+        "opposed",
+        rt.opposed(**axes, modifier=modifier, percentiles=percentiles).sample(300, random_state=1),
+        percentiles,
+    )
 
 
 @both_rules
 def test_small_dice_where_exact_ties_and_single_faces_abound(percentiles):
     dice = {"offense_die": "1..5,15,19,20,24,40", "offense_rerolls": "-1..1", "percentiles": percentiles}
-    check_table("opposed", rt.opposed(**dice, defense_die="1..5,19,20", defense_rerolls="-1,0,50", low_face="0,1"), percentiles)
+    check_table(
+        "opposed", rt.opposed(**dice, defense_die="1..5,19,20", defense_rerolls="-1,0,50", low_face="0,1"), percentiles
+    )
     check_table("target", rt.target(**dice, target="0..21", ties="all"), percentiles)
 
 
@@ -125,7 +138,10 @@ def test_tabletop_changes_defaults_and_an_explicit_option_wins():
     assert rt.target(**roll, target=11)[["low_face", "ties", "psuccess"]].values.tolist() == [[1, "win", 0.5]]
     assert rt.target(**roll, target=11, ties="lose", low_face=0).psuccess[0] == 9 / 21
     contest = rt.opposed(**roll, defense_die=20, defense_rerolls=0)
-    assert (contest.ties[0], contest.hihit[0]) == ("lose", float(oracle.opposed(20, 0, 20, 0, 0, 1, "lose", "standard")["hihit"]))
+    assert (contest.ties[0], contest.hihit[0]) == (
+        "lose",
+        float(oracle.opposed(20, 0, 20, 0, 0, 1, "lose", "standard")["hihit"]),
+    )
 
 
 def test_faces():

@@ -33,18 +33,24 @@ def test_the_largest_pools_at_their_top_total():
     fudge = rt.fudge(dice=20, skill=20, strategy="conservative,risky,all_at_once,one_at_a_time", target=20).psuccess
     assert fudge.tolist() == pytest.approx([(4 / 9) ** 20] + [(5 / 9) ** 20] * 3, rel=1e-9, abs=0)
     pool = rt.pool(dice=10, die=10, skill=10, strategy="all_at_once,one_at_a_time,whole_roll", target=100).psuccess
-    assert pool.tolist() == pytest.approx([0.19**10, 0.19**10, float(1 - (1 - Fraction(1, 10**10)) ** 11)], rel=1e-9, abs=0)
+    assert pool.tolist() == pytest.approx(
+        [0.19**10, 0.19**10, float(1 - (1 - Fraction(1, 10**10)) ** 11)], rel=1e-9, abs=0
+    )
 
 
 def test_fudge_totals():
-    for (dice, skill, strategy), rows in rt.fudge_totals(dice="1..5", skill="0..6").groupby(["dice", "skill", "strategy"]):
+    for (dice, skill, strategy), rows in rt.fudge_totals(dice="1..5", skill="0..6").groupby(
+        ["dice", "skill", "strategy"]
+    ):
         totals = oracle.pool_totals(oracle.FUDGE, dice, skill, strategy, 0)
         mean = sum(total * chance for total, chance in totals.items())
         sd = math.sqrt(sum((total - mean) ** 2 * chance for total, chance in totals.items()))
         assert rows.total.tolist() == list(range(-dice, dice + 1))
         for row in rows.to_dict("records"):
             at_least = sum(chance for total, chance in totals.items() if total >= row["total"])
-            oracle.check(row, {"probability": totals[row["total"]], "at_least": at_least, "mean": mean, "sd": Fraction(sd)})
+            oracle.check(
+                row, {"probability": totals[row["total"]], "at_least": at_least, "mean": mean, "sd": Fraction(sd)}
+            )
 
 
 def test_fudge_advice():
@@ -76,7 +82,10 @@ def best_chance(faces, strategy, open_dice, closed, skill, goal):
 
 @pytest.mark.parametrize("strategy", ["all_at_once", "one_at_a_time", "repeatable"])
 def test_no_policy_beats_a_target_seeking_strategy(strategy):
-    tables = {oracle.FUDGE: rt.fudge(dice="1..5", strategy=strategy), (1, 2, 3, 4, 5, 6): rt.pool(dice="2,3", strategy=strategy)}
+    tables = {
+        oracle.FUDGE: rt.fudge(dice="1..5", strategy=strategy),
+        (1, 2, 3, 4, 5, 6): rt.pool(dice="2,3", strategy=strategy),
+    }
     for faces, table in tables.items():
         for row in table.to_dict("records"):
             throws = oracle.throws(faces, row["dice"]).items()

@@ -31,7 +31,9 @@ def test_the_table_and_the_engine_number_their_choices_alike():
 
 
 def test_every_rule_on_small_dice():
-    table = rt.modifier(die="1,2,6", target="0..8", rerolls="-2..2", modifier="-2,0,1", rule="all", naturals="all", points=True)
+    table = rt.modifier(
+        die="1,2,6", target="0..8", rerolls="-2..2", modifier="-2,0,1", rule="all", naturals="all", points=True
+    )
     for row in table.to_dict("records"):
         oracle.check(row, oracle.modifier(**{axis: row[axis] for axis in KINDS["modifier"].axes}))
 
@@ -52,7 +54,11 @@ def test_random_buckets():
     rng = random.Random(4)
     rows = [
         random_die(rng, rng.choice([6, 20]), 3)
-        | {"dice": (dice := rng.randint(1, 12)), "needed": rng.randint(0, dice + 1), "budget": rng.choice([None, 0, 1, 2, 5])}
+        | {
+            "dice": (dice := rng.randint(1, 12)),
+            "needed": rng.randint(0, dice + 1),
+            "budget": rng.choice([None, 0, 1, 2, 5]),
+        }
         for _ in range(600)
     ]
     for row, answer in compute("bucket", rows):
@@ -66,11 +72,17 @@ def test_a_bucket_with_an_exact_5_percent():
 
 def test_ten_dice_at_four_up():
     table = rt.bucket(dice=10, target=4, needed=7).set_index(["rerolls", "modifier", "rule"]).psuccess
-    assert [f"{table[key]:.2%}" for key in [(1, 0, "ones"), (0, 1, "failed"), (1, 0, "failed")]] == ["34.14%", "55.93%", "77.59%"]
+    assert [f"{table[key]:.2%}" for key in [(1, 0, "ones"), (0, 1, "failed"), (1, 0, "failed")]] == [
+        "34.14%",
+        "55.93%",
+        "77.59%",
+    ]
 
 
 def test_200_dice_keep_their_accuracy_in_the_far_tail():
-    table = rt.bucket(dice=200, target=6, needed="1,100,200", rerolls=1, modifier=0, rule="failed", budget="all,200,199")
+    table = rt.bucket(
+        dice=200, target=6, needed="1,100,200", rerolls=1, modifier=0, rule="failed", budget="all,200,199"
+    )
     hit = Fraction(11, 36)
     for row in table[table.budget != 199].to_dict("records"):
         exact = sum(comb(200, hits) * hit**hits * (1 - hit) ** (200 - hits) for hits in range(row["needed"], 201))

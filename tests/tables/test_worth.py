@@ -11,7 +11,9 @@ def test_a_reroll_is_worth_20_points_to_the_offense_and_5_to_the_defense():
 
 
 def test_each_further_reroll_is_worth_less():
-    table = rt.worth(offense_die=400, offense_rerolls="0..5", defense_die=400, defense_rerolls=2, side="offense", measure="psuccess")
+    table = rt.worth(
+        offense_die=400, offense_rerolls="0..5", defense_die=400, defense_rerolls=2, side="offense", measure="psuccess"
+    )
     assert table.worth.tolist() == [100, 38, 21, 14, 10, 8]
 
 
@@ -35,7 +37,9 @@ def test_random_rows():
 
 
 def test_chances_too_near_one_for_a_float():
-    table = rt.worth(offense_die=60, offense_rerolls="30,50", defense_die=5, defense_rerolls="-50,0", measure="psuccess")
+    table = rt.worth(
+        offense_die=60, offense_rerolls="30,50", defense_die=5, defense_rerolls="-50,0", measure="psuccess"
+    )
     for row in table.to_dict("records"):
         oracle.check(row, oracle.worth(*list(row.values())[:8]))
 
