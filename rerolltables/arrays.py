@@ -23,7 +23,7 @@ def to_arrow(values: Array, wanted: pa.DataType, words: Sequence[str] = ()) -> p
 def _texts(words: Sequence[str], places: Array) -> pa.Array:
     if len(places) and places.min() == places.max():
         word = words[places[0]].encode()
-        offsets, text = np.arange(0, len(word) * len(places) + 1, len(word), np.int32), word * len(places)
+        offsets, text = np.arange(0, len(word) * len(places) + 1, len(word), dtype=np.int32), word * len(places)
         return pa.StringArray.from_buffers(len(places), pa.py_buffer(offsets), pa.py_buffer(text))
     encoded = [word.encode() for word in words]
     offsets = np.array([0, *accumulate(map(len, encoded))], np.int32)

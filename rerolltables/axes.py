@@ -15,7 +15,6 @@ Values = int | float | str | Iterable[int | float | str | None]
 Value = int | float | str | None
 
 MOST_VALUES = 1_000_000
-_SPOKEN = {"psuccess": "chance"}
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,7 @@ class Axis:
     def show(self, value: Value) -> str:
         """A value as players write it."""
         if value is None or isinstance(value, str):
-            return _SPOKEN.get(value or "") or (value or "all").replace("_", " ")
+            return (value or "all").replace("_", " ")
         return f"{self.prefix}{'+' * (self.signed and value >= 0)}{numerals.bare(value)}{self.suffix.strip('+')}"
 
     @property

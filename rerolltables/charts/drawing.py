@@ -8,7 +8,7 @@ from typing import Any
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
+from matplotlib.axis import Axis, XAxis
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
@@ -177,9 +177,9 @@ def _places(side: Axis, columns: Sequence[Column], keys: Sequence[Key], *, evenl
     step = -(-len(keys) // most)
     shown = slice((len(keys) - 1) % step, None, step)
     names = [_name(columns, key) for key in keys[shown]]
-    side.set_ticks(places[shown], names)
-    if getattr(side, "axis_name", "") == "x" and sum(map(len, names)) > 48:
-        side.set_tick_params(labelrotation=40, labelrotation_mode="xtick")
+    crowded = isinstance(side, XAxis) and sum(map(len, names)) > 48
+    slant: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+    side.set_ticks(places[shown], names, **slant)
     return places
 
 

@@ -72,7 +72,7 @@ class Overlap(NamedTuple):
 
 
 def styles(offense_rerolls: Array, defense_rerolls: Array) -> Array:
-    return (keep_count(offense_rerolls) + 64) * 128 + keep_count(defense_rerolls) + 64
+    return np.asarray((keep_count(offense_rerolls) + 64) * 128 + keep_count(defense_rerolls) + 64)
 
 
 def batches(

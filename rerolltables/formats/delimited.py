@@ -40,7 +40,10 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
     """Strict about quotes, because one that never closes would swallow the rows after it."""
     count = 0
     outside_quotes = re.sub(r'"[^"]*"', '"', text[:200_000])
-    spaced = f'{separator} "' in outside_quotes
+    # A space after the separator is padding if it comes before a quote, or after most separators.
+    spaced = f'{separator} "' in outside_quotes or 3 * outside_quotes.count(f"{separator} ") > 2 * outside_quotes.count(
+        separator
+    )
     try:
         for row in csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True, skipinitialspace=spaced):
             count += 1

@@ -7,8 +7,6 @@ import pyarrow as pa
 from rerolltables.columns import Column
 from rerolltables.formats.look import Look
 
-DECIMALS = 2
-
 
 def shown_rows(table: pa.Table, columns: Sequence[Column], look: Look) -> Iterator[tuple[str, ...]]:
     for batch in table.to_batches(4096):
@@ -16,5 +14,6 @@ def shown_rows(table: pa.Table, columns: Sequence[Column], look: Look) -> Iterat
 
 
 def _shown(column: Column, cells: pa.Array, look: Look) -> list[str]:
-    texts = [column.show(value, look.places(DECIMALS)) for value in cells.to_pylist()]
+    places = look.places(2 if column.style == "percent" else 4)
+    texts = [column.show(value, places) for value in cells.to_pylist()]
     return [text.replace(".", ",") for text in texts] if look.decimal_comma and column.style != "text" else texts

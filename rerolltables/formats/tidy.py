@@ -93,7 +93,7 @@ class Tidier:
             or (column.axis and column.axis.unlimited and is_all(cell))
         ):
             if column.axis and not column.axis.unlimited:
-                raise InputError("the cell is empty")
+                raise InputError("the cell is empty" if cell is None else f"{quoted(cell)} is not a value of this axis")
             return None
         if column.axis and column.axis.choices:
             return column.axis.value(cell)

@@ -103,27 +103,29 @@ def add_pivot(book: Any, styles: Styles, origin: Origin, grid: Grid, table: pa.T
         },
     )
     left = max(len(grid.rows), 1)
-    heads = [name, BAND, *(column.name for column in grid.rows + grid.cols)]
-    keys = [text + " Result" for place in range(left) for text in _texts(grid.rows, grid.row_keys, place)]
-    sheet.set_column(0, left + max(len(grid.cols), 1) - 1, _widest(heads + keys) + 5)
-    sheet.set_column(
-        left + max(len(grid.cols), 1),
-        min(left + 2 * len(grid.col_keys) + 2, 16_383),
-        max(_cell_width(styles, grid), 11),
-    )
+    for place, column in enumerate(grid.rows):
+        subtotals = [f"{text} Result" for text in _texts(grid.rows, grid.row_keys, place)]
+        sheet.set_column(
+            place, place, _widest([column.name, *subtotals, *([name, *filters] if place == 0 else [])]) + 5
+        )
+    widths = [_widest([column.name]) + 5 for column in grid.cols]  # the first columns also hold the fields' buttons
+    for place, width in enumerate(widths, left):
+        sheet.set_column(place, place, max(width, _cell_width(styles, grid)))
+    sheet.set_column(left + len(widths), min(left + 3 * len(grid.col_keys), 16_383), max(_cell_width(styles, grid), 11))
     sheet.freeze_panes(4 + 2 * len(filters) + len(grid.cols), left)
 
 
 def add_data(book: Any, styles: Styles, table: pa.Table, columns: Sequence[Column]) -> None:
     sheet = book.add_worksheet("Data")
-    formats = [styles.value(column) for column in columns]
+    sides = [{"align": "left" if column.style == "text" else "center"} for column in columns]
+    formats = [styles.value(column, **side) for column, side in zip(columns, sides, strict=True)]
     for place, (column, cells) in enumerate(zip(columns, table.columns, strict=True)):
         if column.style == "text":
             width = min(pc.max(pc.utf8_length(cells)).as_py() or 0, 60) + 2
         else:
             width = styles.width(column, pc.max(pc.abs(cells)).as_py() or 0)
-        sheet.set_column(place, place, max(width, _widest([column.name]) + 5))
-        put(sheet, 0, place, column.name, styles.heading)
+        sheet.set_column(place, place, max(width, _widest([column.name]) + 2) + 4)
+        put(sheet, 0, place, column.name, styles.of(**HEADING, **sides[place]))
     row = 0
     for batch in table.to_batches(4096):
         for values in zip(*(cells.to_pylist() for cells in batch.columns), strict=True):

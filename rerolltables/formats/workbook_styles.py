@@ -29,8 +29,8 @@ class Styles:
         places = self._look.places(1 if column.style == "percent" else 3)
         return f"{0:.{12 if places is None else places}f}" + "%" * (column.style == "percent")
 
-    def value(self, column: Column) -> Any:
-        return self.of(num_format=self.number_format(column))
+    def value(self, column: Column, **properties: Any) -> Any:
+        return self.of(num_format=self.number_format(column), **properties)
 
     def label(self, column: Column, **properties: Any) -> Any:
         """A heading that is a bare number and shows as players write it."""

@@ -22,7 +22,7 @@ REROLLS = Axis(
 OFFENSE_DIE = replace(DIE, label="Offense die", description="The highest face of the offense's die.")
 DEFENSE_DIE = replace(DIE, label="Defense die", description="The highest face of the defense's die.")
 OFFENSE_REROLLS = replace(REROLLS, label="Offense rerolls")
-DEFENSE_REROLLS = replace(REROLLS, label="Defense rerolls", description="The same, for the defense.")
+DEFENSE_REROLLS = replace(REROLLS, label="Defense rerolls")
 TARGET = Axis("Target", "The number to reach.", -_FAR, _FAR, suffix="+")
 MODIFIER = Axis("Modifier", "Added to the roll.", -_FAR, _FAR, signed=True)
 LOW_FACE = Axis("Lowest face", "The lowest face of a die: 0 in COGG, 1 on physical dice.", 0, 1)

@@ -1,20 +1,22 @@
 // The pivot as a heat map. Only the cells in sight are drawn, so a grid of any size scrolls freely.
 
 const CELL_HEIGHT = 26;
-const LETTER_WIDTH = 8;
+const CELL_PADDING = 14;
 
 // Number the distinct combinations of some axes, in order. Returns a row of each, and the number for every row.
 function combine(axes, rows) {
-  let places = new Float64Array(rows.length);
+  const places = new Float64Array(rows.length);
   let count = Math.min(rows.length, 1);
-  for (const axis of axes) {
-    const keys = places.map((place, at) => place * axis.levels.length + axis.codes[rows[at]]);
-    const ranks = new Map(Array.from(Float64Array.from(new Set(keys)).sort(), (key, rank) => [key, rank]));
-    places = keys.map((key) => ranks.get(key));
-    count = ranks.size;
+  for (const { codes, levels } of axes) {
+    for (let at = 0; at < rows.length; at++) places[at] = places[at] * levels.length + codes[rows[at]];
+    const ranks = [];
+    for (const key of places) ranks[key] = 0;
+    count = 0;
+    for (const key of Float64Array.from(Object.keys(ranks)).sort()) ranks[key] = count++;
+    for (let at = 0; at < rows.length; at++) places[at] = ranks[places[at]];
   }
-  const samples = new Array(count);
-  places.forEach((place, at) => { samples[place] = rows[at]; });
+  const samples = new Int32Array(count);
+  for (let at = 0; at < rows.length; at++) samples[places[at]] = rows[at];
   return { axes, samples, places };
 }
 
@@ -23,8 +25,9 @@ function pivot(table, view, rows) {
   const used = new Set();
   const side = (...names) => names.map(table.named).filter((axis) => table.axes.includes(axis) && heldAt(view, axis) < 0 && !used.has(axis) && used.add(axis));
   const [down, across] = [side(view.rows, view.rows2), side(view.cols, view.cols2)];
-  const cells = combine([...down, ...across], rows);
-  const added = table.axes.filter((axis) => rows.some((row, at) => axis.codes[row] !== axis.codes[cells.samples[cells.places[at]]]));
+  const others = table.axes.filter((axis) => !used.has(axis) && heldAt(view, axis) < 0);
+  const cells = others.length && combine([...down, ...across], rows);
+  const added = others.filter((axis) => rows.some((row, at) => axis.codes[row] !== axis.codes[cells.samples[cells.places[at]]]));
   const grid = { down: combine([...added, ...down], rows), across: combine(across, rows), added, cells: new Map() };
   const value = table.named(view.value).cells;
   rows.forEach((row, at) => {
@@ -46,19 +49,28 @@ class HeatMap {
   }
 
   show(view, rows, matching) {
+    // Sorting the list or moving the range of chances leaves the grid as it is.
+    const layout = JSON.stringify({ ...view, sort: "", min: "", max: "" });
+    if (layout !== this.layout) this.layOut(view, rows);
+    this.layout = layout;
+    this.matching = new Uint8Array(this.table.length);
+    for (const row of matching) this.matching[row] = 1;
+    this.draw();
+  }
+
+  layOut(view, rows) {
     this.value = this.table.named(view.value);
     this.grid = this.value && rows.length ? pivot(this.table, view, rows) : null;
     if (this.grid?.ambiguous) this.grid = null;
     byId("pivot").hidden = !this.grid;
     if (!this.grid) return;
-    this.matching = new Set(matching);
-    const sizes = Float64Array.from(rows, (row) => Math.abs(this.value.numbers[row]) || 0).sort();
-    this.reach = this.value === this.table.chance ? 1 : sizes[Math.floor(0.98 * (sizes.length - 1))] || sizes.at(-1) || 1;
+    // Chances share one scale. Anything else leaves out its few largest values, which would pale the rest.
+    const sizes = this.value === this.table.chance ? [1] : new Float64Array(rows.map((row) => Math.abs(this.value.numbers[row]) || 0)).sort();
+    this.reach = sizes[Math.floor(0.98 * (sizes.length - 1))] || sizes.at(-1) || 1;
     this.describe(view);
     this.measure(sizes.at(-1));
     this.chosen = null;
     byId("details").replaceChildren();
-    this.draw();
   }
 
   describe(view) {
@@ -76,10 +88,17 @@ class HeatMap {
 
   measure(largest) {
     const { down, across } = this.grid;
-    const widest = (axis) => axis.levels.reduce((most, level) => Math.max(most, level.shown.length), 3);
-    const digits = Math.round(largest * (this.value.style === "percent" ? 100 : 1)).toString().length + 3;
-    this.labelWidths = down.axes.map((axis) => 12 + LETTER_WIDTH * widest(axis));
-    this.cellWidth = 10 + LETTER_WIDTH * Math.max(digits, ...across.axes.map(widest), 6);
+    const { fontSize, fontFamily } = getComputedStyle(byId("map-table"));
+    const ruler = make("canvas").getContext("2d");
+    const width = (text, weight) => {
+      ruler.font = `${weight} ${fontSize} ${fontFamily}`;
+      return Math.ceil(ruler.measureText(text).width) + CELL_PADDING;
+    };
+    const longest = (axis) => axis.levels.reduce((most, { shown }) => (shown.length >= most.length ? shown : most), "");
+    const labelWidth = (axis) => width(`${longest(axis)} `, "bold");
+    const sample = this.value.style === "percent" ? `${(largest * 100).toFixed(1)}%` : largest.toFixed(2);
+    this.labelWidths = down.axes.map(labelWidth);
+    this.cellWidth = Math.max(width(`-${sample}`, ""), ...across.axes.map(labelWidth));
     this.left = this.labelWidths.reduce((sum, width) => sum + width, 0);
     this.top = CELL_HEIGHT * across.axes.length;
     byId("map-extent").style.width = `${this.left + this.cellWidth * across.samples.length}px`;
@@ -122,7 +141,7 @@ class HeatMap {
   cell(down, across) {
     const row = this.rowAt(down, across);
     const cell = make("td", { place: [down, across] });
-    if (this.matching.has(row)) {
+    if (this.matching[row]) {
       const share = Math.max(-1, Math.min(1, this.value.numbers[row] / this.reach || 0));
       const darkest = share < 0 ? [240, 140, 40] : [60, 145, 212];
       cell.style.background = `rgb(${darkest.map((part) => 255 + (part - 255) * Math.abs(share))})`;
