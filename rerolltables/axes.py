@@ -94,7 +94,7 @@ class Axis:
                 yield self.value(part)
 
     def _range(self, text: str) -> Iterable[Value]:
-        match = re.fullmatch(r"(.+?)\.\.([^.:][^:]*)(?::(.+))?", text)
+        match = re.fullmatch(r"(.*?[^.])\.\.([^.:][^:]*)(?::(.+))?", text)
         if not match:
             raise InputError(f"{quoted(text)} is not a range; write it like 1..5 or 100..1000:50")
         first, last, step = self._checked(match[1]), self._checked(match[2]), self._number(match[3] or 1)

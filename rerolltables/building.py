@@ -53,7 +53,7 @@ def prepare(recipe: Recipe, folder: Path | None, formats: Names) -> Build:
             notes.append(f"The charts are left out: {error}")
     for entry in entries:
         with blame(entry.place):
-            for name in set(entry.formats) & set(FORMATS):
+            for name in () if entry.wishes else entry.formats:
                 FORMATS[name].check(entry.stream, entry.look)
     default = Path("data" if recipe.name == "standard" else recipe.name)
     return Build(replace(recipe, entries=entries), folder or default, notes)

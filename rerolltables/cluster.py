@@ -33,7 +33,7 @@ def _results(client: Any, task: Callable[[int], int], numbers: Sequence[int]) ->
     with client:
         # The task travels once, as a result that the scheduler can make again if the worker holding it dies.
         shared = client.submit(pickle.loads, pickle.dumps(task), pure=False)
-        futures = as_completed(client.map(_run, numbers, task=shared, pure=False))
+        futures = as_completed(client.map(_run, numbers, task=shared, pure=False), loop=client.loop)
         try:
             for future in futures:
                 yield future.result()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from decimal import Decimal
 
 
 class InputError(ValueError):
@@ -29,7 +30,7 @@ def unknown(what: str, word: object, choices: Iterable[str]) -> InputError:
 
 def quoted(value: object) -> str:
     """A user's value as a message shows it: on one line, and not too long."""
-    text = str(value)
+    text = f"{Decimal(value):.3e}" if isinstance(value, int) and value.bit_length() > 190 else str(value)
     return repr(text if len(text) <= 60 else text[:57] + "...")
 
 

@@ -58,13 +58,14 @@ class Tidier:
         """A user's column. It is numbers only if it can be written back just as it was: 007 and 1.50 stay text."""
         cells = self.sheet.table[header]
         if not self.sheet.typed and cells.null_count < len(cells):
-            mark = self._mark or ","
+            mark = self._mark or ("," if pc.any(pc.match_substring(cells, ",")).as_py() else ".")
             if _all_match(cells, r"^(0|-?[1-9]\d{0,14})$"):
                 cells = cells.cast(pa.int64())
             elif _all_match(cells, rf"^(0|-?[1-9]\d*|-?(0|[1-9]\d*)[{mark}]\d*[1-9])$"):
                 points = pc.replace_substring(cells, mark, ".")
                 distinct = pc.unique(points).drop_null().to_pylist()
-                if all(numerals.bare(float(text)) == text for text in distinct):
+                unclear = self._mark is None and any(re.match(_GROUPED, text) for text in distinct)
+                if not unclear and all(numerals.bare(float(text)) == text for text in distinct):
                     cells = points.cast(pa.float64())
         style: Style = "text" if cells.type == pa.string() else "whole" if cells.type == pa.int64() else "number"
         return Column(name, name, "Your own column, as it was.", style, users_own=True), cells

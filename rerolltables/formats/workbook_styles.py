@@ -56,7 +56,7 @@ def put(sheet: Any, row: int, place: int, value: Any, style: Any = None) -> None
         if len(value) > _LONGEST_TEXT:
             raise InputError(f"a cell holds {_LONGEST_TEXT:,} characters, and one in row {row + 1} has {len(value):,}")
         if value.startswith("<r>") and value.endswith("</r>"):  # XlsxWriter would take this for its own markup
-            sheet.write_rich_string(row, place, value[:1], value[1:], *[style] * bool(style))
+            sheet.write_rich_string(row, place, value[0], value[1], value[2:], *[style] * bool(style))
         else:
             sheet.write_string(row, place, value, style)
     elif value is not None and value == value:
