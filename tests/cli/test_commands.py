@@ -1,0 +1,131 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from rerolltables.cli import rerolltables
+from tests.helpers import ROOT
+
+BAD_INPUT = {
+    "opposed --offense-die ''": "offense_die: the value is empty",
+    "opposed --offense-die 5,,6": "empty value",
+    "opposed --offense-die 500..100": "runs backward",
+    "opposed --offense-die 1..10:0": "step",
+    "opposed --offense-die 1..10:-1": "step",
+    "opposed --offense-die 1...10": "not a range",
+    "opposed --offense-die 1-10": "like 1..5",
+    "opposed --offense-die d0": "limits, 1 to 100000",
+    "opposed --offense-die d2.5": "not a whole number",
+    "opposed --offense-die 2x": "not a number",
+    "opposed --offense-rerolls nan": "not a number",
+    "opposed --offense-rerolls 51": "limits, -50 to 50",
+    "opposed --offense-rerolls 0..1:0.00000000000001": "too many values",
+    "opposed --modifier 1..100000000000000": "limits",
+    "opposed --offense-die 1..100000 --defense-die 1..100000 --modifier 1..100": "the limit is",
+    "opposed --offense-die 1..100000 --defense-die 1..100000 -o all.parquet": "disk",
+    "opposed --offense-die 1..100000 --defense-die 1..100000 -o all/": "disk",
+    "opposed --offense-die 1..100000 --defense-die 1..100000 --sort psuccess": "memory",
+    "opposed --low-face 2": "limits, 0 to 1",
+    "opposed --percentiles outer": "inner, standard",
+    "opposed --jobs 0": "jobs",
+    "opposed --decimals many": "decimals",
+    "opposed --offence-die 5": "--offense-die",
+    "opposed -o odds.txt": ".csv",
+    "opposed -o nowhere/odds.csv": "no folder nowhere",
+    "opposed --rows-from absent.csv": "absent.csv",
+    "target --target 1,000": "thousands separator",
+    "modifier --rule faild": "Did you mean failed?",
+    "modifier --rerolls 0.5": "not a whole number",
+    "fudge --dice 31": "limits",
+    "fudge-totals --strategy all_at_once": "conservative, risky",
+    "oposed": "Did you mean opposed?",
+    "query": "FILE",
+    "build --format pdf": "unknown format",
+    "build absent.toml": "d20, fate, standard and wargame",
+}
+
+
+@pytest.mark.parametrize("line", BAD_INPUT)
+def test_bad_input_is_one_message_and_touches_no_file(refused, line):
+    assert BAD_INPUT[line] in refused(line)
+
+
+def test_a_folder_that_cannot_be_written(refused):
+    Path("file").write_text("in the way")
+    Path("folder.csv").mkdir()
+    for line in (
+        "build -o file/data",
+        "build -o file",
+        "fudge -o file/parts/",
+        "fudge -o file/t.csv",
+        "fudge -o folder.csv",
+    ):
+        assert "cannot write" in refused(line)
+
+
+@pytest.mark.parametrize("name", ["", *rerolltables.commands])
+def test_the_examples_in_each_help_run(ok, name):
+    examples = re.findall(r"^ +rerolltables (.+)$", ok(f"{name} --help").split("Example:")[1], re.MULTILINE)
+    assert any(example.startswith(name) for example in examples)
+    assert any([ok(example) for example in examples]) or list(Path().iterdir())  # noqa: C419 - every one must run
+
+
+def test_every_command_and_option_is_documented():
+    docs = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "docs").glob("*.md"))
+    for name, command in rerolltables.commands.items():
+        assert f"`{name}`" in docs
+        for flags in (parameter.opts for parameter in command.params if parameter.opts[0].startswith("-")):
+            assert any(flag in docs or f"`{flag[2:].replace('-', '_')}`" in docs for flag in flags), flags
+
+
+def test_players_spellings_and_negative_values(ok):
+    typed = ok("modifier --die d6,D10 --target 4+ --rerolls -1x..1x --modifier −1 --modifier +1,1 --rule 'Failed'")
+    assert typed == ok("modifier --die 6,10 --target 4 --rerolls=-1,0,1 --modifier=-1,1")
+
+
+def test_a_dry_run_prints_rows_and_size_and_writes_nothing(ok):
+    assert ok("opposed --offense-die 1..1000 --defense-die 1..1000 -o all.parquet --dry-run").startswith(
+        "121,000,000 rows: about 3."
+    )
+    assert "opposed: 48,400 rows" in ok("build --dry-run")
+    assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize("ending", ["csv", "parquet", "xlsx", "md", "html"])
+def test_the_estimated_size_is_near_the_real_one(ok, ending):
+    line = f"opposed --offense-die 100..900:100 --defense-die 33..999:50 -o t.{ending}"
+    number, unit = re.search(r"about (\S+) (\w+)", ok(f"{line} --dry-run")).groups()
+    ok(line)
+    assert float(number) * {"kB": 1e3, "MB": 1e6}[unit] == pytest.approx(Path(f"t.{ending}").stat().st_size, rel=0.3)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unused"),
+    [
+        (["--help"], {"numpy", "pyarrow", "pandas", "tqdm"}),
+        (["opposed", "--help"], {"numpy", "pyarrow", "pandas", "tqdm"}),
+        (["calc", "d6 vs d6"], {"pyarrow", "pandas", "tqdm"}),
+        (["opposed", "-o", "t.parquet"], {"pandas", "xlsxwriter", "matplotlib", "distributed"}),
+    ],
+)
+def test_commands_import_only_what_they_use(arguments, unused):
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "rerolltables", *arguments],
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    imported = set(re.findall(r"\| +(\w+)$", done.stderr, re.MULTILINE))
+    assert "click" in imported and not imported & unused
+
+
+@pytest.mark.parametrize(
+    ("module", "line", "extra"),
+    [("matplotlib", "plot t.csv -o t.png", "plot"), ("distributed", "fudge --scheduler x -o p/", "dask")],
+)
+def test_a_missing_extra_says_how_to_install_it(ok, refused, monkeypatch, module, line, extra):
+    ok("fudge -o t.csv")
+    monkeypatch.setitem(sys.modules, module, None)
+    assert f'pip install ".[{extra}]"' in refused(line)

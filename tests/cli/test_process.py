@@ -1,0 +1,104 @@
+"""The command as a real process: pipes, terminals, signals and limits."""
+
+import os
+import signal
+import subprocess
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.helpers import COMMAND, posix_only
+
+HUGE = ["opposed", "--offense-die", "1..1000", "--defense-die", "1..100"]
+
+
+def limited(limit, arguments):
+    return subprocess.run(
+        ["sh", "-c", f'ulimit {limit}; exec "$@"', "sh", *COMMAND, *arguments], capture_output=True, text=True
+    )
+
+
+def on_terminal(arguments, until=None):
+    import termios
+
+    screen, device = os.openpty()
+    termios.tcsetwinsize(device, (24, 100))
+    shown = b""
+    with subprocess.Popen([*COMMAND, *arguments], stdout=device, stderr=device) as process, suppress(OSError):
+        os.close(device)
+        while chunk := os.read(screen, 65536):
+            shown += chunk
+            if until and until in shown:
+                process.terminate()
+    os.close(screen)
+    return shown.decode()
+
+
+def test_head_ends_it_quietly():
+    with subprocess.Popen([*COMMAND, *HUGE], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdout.readline().startswith(b"offense_die,")
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+@posix_only
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("name", ["odds.csv", "odds.parquet"])
+def test_an_interruption_leaves_the_earlier_file_and_no_process(stop, name):
+    Path(name).write_text("earlier")
+    with subprocess.Popen([*COMMAND, *HUGE, "--jobs", "2", "-o", name], stderr=subprocess.PIPE) as process:
+        while not any(path.stat().st_size > 1000 for path in Path().glob(".*")):
+            assert process.poll() is None
+            time.sleep(0.01)
+        helpers = psutil.Process(process.pid).children()
+        process.send_signal(stop)
+        assert b"Traceback" not in process.stderr.read()
+    assert process.returncode == 130 and helpers and not psutil.wait_procs(helpers, timeout=30)[1]
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {name: "earlier"}
+
+
+@posix_only
+@pytest.mark.parametrize("name", ["odds.csv", "odds.parquet", "odds.xlsx", "odds.md", "odds.html"])
+def test_a_write_that_runs_out_of_room_leaves_the_earlier_file(name):
+    Path(name).write_text("earlier")
+    done = limited("-f 100", ["target", "-o", name])
+    assert (done.returncode, done.stderr) == (2, f"Error: cannot write {name}: File too large\n")
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {name: "earlier"}
+
+
+@posix_only
+def test_under_a_2_gb_cap_bad_input_is_refused_and_good_input_works():
+    for arguments in (
+        ["--target", "1..100000000000000"],
+        ["--target", "-1000000..999", "--offense-die", "1..100000", "-o", "t.csv"],
+    ):
+        done = limited("-v 2000000", ["target", *arguments])
+        assert done.returncode == 2 and done.stderr.startswith("Error: ")
+    done = limited("-v 2000000", ["opposed", "--offense-die", "1..300", "-o", "t.parquet"])
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@posix_only
+def test_a_terminal_gets_a_short_table_and_the_rules():
+    shown = on_terminal(HUGE)
+    assert len(shown.splitlines()) < 40 and "12,100,000 rows" in " ".join(shown.split()) and "faces start at 0" in shown
+    assert "faces start at 1" in on_terminal(["target", "--tabletop", "-o", "t.csv"])
+
+
+@posix_only
+def test_long_work_shows_a_bar_on_a_terminal():
+    assert "/12.1M" in on_terminal([*HUGE, "-o", "t.csv"], until=b"rows/s")
+
+
+def test_matchups_and_tables_on_standard_input():
+    def output(arguments, text):
+        return subprocess.run([*COMMAND, *arguments], input=text.encode("utf-8-sig"), capture_output=True)
+
+    lines = output(["calc"], "d100(1x) vs d150(-2x)\r\n\r\nD6 VS. 3\r\n").stdout.decode().splitlines()
+    assert lines[:2] == ["d100(1x) vs d150(-2x): 78% (6% 45% 85%)", "d6(0x) vs 3: 43% (17% 33% 33%)"]
+    bad = output(["calc"], "d6 vs d6\n\nd6 vs ogre\n")
+    assert (bad.returncode, bad.stdout) == (2, b"") and b"line 3" in bad.stderr
+    assert output(["query", "-", "--where", "die=6"], "die;rerolls\n4;1\n6;2\n").stdout == b"die,rerolls\n6,2\n"

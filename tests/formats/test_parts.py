@@ -1,0 +1,104 @@
+"""Folders of parts, on this machine and on a local cluster."""
+
+import subprocess
+import time
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import rerolltables as rt
+from tests.helpers import COMMAND
+
+SWEEP = "pool --dice 1,2 --die 2..6 --skill 0..2 --target 1..20 --modifier -5..4"  # five parts
+BIG = ["opposed", "--offense-die", "1..600", "--defense-die", "1..100", "--columns", "offense_die,psuccess,hihit"]
+
+
+def stamps(folder):
+    return {path.name: path.stat().st_mtime_ns for path in sorted(Path(folder).glob("part-*"))}
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+
+
+def wait_for_parts(folder, count, process):
+    while len(stamps(folder)) < count:
+        assert process.poll() is None
+        time.sleep(0.01)
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("whole")
+    subprocess.run([*COMMAND, *BIG, "--jobs", "1", "-o", folder], check=True)
+    return contents(folder)
+
+
+def test_pandas_query_and_pivot_read_a_folder_in_row_order(ok):
+    ok(f"{SWEEP} -o parts/")
+    ok(f"{SWEEP} -o one.parquet")
+    assert len(stamps("parts")) == 5
+    pd.testing.assert_frame_equal(pd.read_parquet("parts"), pd.read_parquet("one.parquet"), check_exact=True)
+    for line in "query {} --where die=5", "pivot {} --where 'dice=2 and die=6 and modifier=0'":
+        assert ok(line.format("parts")) == ok(line.format("one.parquet"))
+
+
+def test_missing_and_damaged_parts_are_made_again(ok, refused):
+    ok(f"{SWEEP} --where psuccess>0 -o parts/")
+    before, times = contents("parts"), stamps("parts")
+    Path("parts/part-00001.parquet").unlink()
+    Path("parts/part-00003.parquet").write_bytes(b"PAR1")
+    assert "unfinished" in refused("query parts")
+    ok(f"{SWEEP} --where psuccess>0 -o parts/")
+    assert contents("parts") == before
+    assert [name[9] for name, stamp in stamps("parts").items() if stamp != times[name]] == ["1", "3"]
+
+
+def test_after_a_kill_the_same_command_keeps_the_finished_parts(whole):
+    with subprocess.Popen([*COMMAND, *BIG, "-o", "parts/"]) as process:
+        wait_for_parts("parts", 2, process)
+        process.kill()
+    finished = stamps("parts")
+    assert len(finished) < len(whole) - 1
+    subprocess.run([*COMMAND, *BIG, "--jobs", "3", "-o", "parts/"], check=True)
+    assert finished.items() <= stamps("parts").items()
+    assert contents("parts") == whole
+
+
+@pytest.mark.parametrize(
+    "change", ["--points", "--target 21", "--where psuccess>0", "--columns psuccess", "--sort mhit"]
+)
+def test_a_different_sweep_is_refused(ok, refused, change):
+    ok(f"{SWEEP} -o parts/")
+    assert "different sweep" in refused(f"{SWEEP} {change} -o parts/")
+
+
+@pytest.mark.parametrize("name", ["notes.txt", "part-00000.parquet", ".hidden"])
+def test_anybody_elses_files_are_refused(refused, name):
+    Path("parts").mkdir()
+    Path("parts", name).write_text("mine")
+    assert name in refused(f"{SWEEP} -o parts/")
+
+
+def test_a_filter_that_keeps_nothing_makes_an_empty_data_set(ok):
+    ok("fudge --where skill>9 -o parts/")
+    assert rt.read("parts").shape == pd.read_parquet("parts").shape == (0, 10)
+
+
+def test_a_cluster_finishes_although_a_worker_is_killed(whole):
+    distributed, psutil = pytest.importorskip("distributed"), pytest.importorskip("psutil")
+    settings = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(**settings, worker_dashboard_address="127.0.0.1:0") as cluster:
+        victim = psutil.Process(cluster.workers[0].pid)
+        with subprocess.Popen([*COMMAND, *BIG, "-o", "parts/", "--scheduler", cluster.scheduler_address]) as process:
+            wait_for_parts("parts", 3, process)
+            victim.kill()
+            assert len(stamps("parts")) < len(whole) - 1
+            assert process.wait(300) == 0
+    assert contents("parts") == whole
+
+
+def test_a_scheduler_needs_a_folder_and_an_address(refused):
+    assert "-o FOLDER/" in refused("fudge --scheduler tcp://127.0.0.1:1 -o t.parquet")
+    assert "cannot reach" in refused("fudge --scheduler nonsense://127.0.0.1 -o parts/")

@@ -1,0 +1,75 @@
+import pytest
+
+import rerolltables as rt
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        '"D100 (1X)  VS.  d150( -2x )"',
+        '"d100(+1)vsd150(−2×)"',
+        '"1d100(1x) versus d150(-2x)"',
+        '"d100(1x)" vs "d150(-2x)"',
+    ],
+)
+def test_calc_forgives_spelling(ok, typed):
+    assert ok(f"calc {typed}").splitlines()[0] == "d100(1x) vs d150(-2x): 78% (6% 45% 85%)"
+
+
+def test_calc_reads_the_result_out_and_names_the_rules(ok):
+    _, reading, rules = ok('calc "d20+5 vs d20" --tabletop').splitlines()
+    assert "70.00%" in reading and rules == "Rules: faces start at 1, ties lose, standard percentiles."
+    assert "faces start at 0" in ok('calc "d20 vs 15"')
+
+
+def test_calc_says_which_kind_of_0_and_100_percent(ok):
+    assert ok('calc "d100(0x) vs 200"').startswith("d100(0x) vs 200: 0% (impossible)\n")
+    assert "unlikely but possible: about 1 in 1,030,000" in ok('calc "d100(-2x) vs 99"')
+    assert "A hit is certain" in ok('calc "d100 vs -1"') and "not certain" in ok('calc "d100(50x) vs 1"')
+
+
+def test_modifiers_on_either_side_count():
+    assert rt.calc("d20+7 vs d20+2", "d20(0x)+4 vs d20-1", tabletop=True).psuccess.tolist() == [0.7, 0.7]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("calc d100", "two sides"),
+        ("calc '2d6 vs 7'", "pool"),
+        ("calc 'd0 vs d6'", "offense_die"),
+        ("calc 'd6 vs d6(99x)'", "defense_rerolls"),
+        ("calc 'd6 vs 2.5'", "whole"),
+        ("calc 'd6 vs d6' --ties all", "one value"),
+        ("compare 'd6 vs d6'", "two matchups"),
+        ("similar 'd6 vs d6' --within 2", "did you mean 2%"),
+    ],
+)
+def test_a_bad_matchup(refused, line, cause):
+    assert cause in refused(line)
+
+
+def test_compare_gives_a_split_verdict(ok):
+    assert (
+        "Against d400(2x), d400(3x) hits more often than d420(2x) (56.89% to 56.60%) "
+        "but earns less margin per attempt (50.1 to 52.1 points)."
+    ) in ok("compare 'd400(3x) vs d400(2x)' 'd420(2x) vs d400(2x)'")
+
+
+def test_compare_knows_an_exact_draw_and_names_the_best_of_several(ok):
+    text = ok("compare 'd500(1x) vs d500' 'd500 vs d500(-1x)' 'd600(1x) vs d500'")
+    assert "hits as often as d500(0x) vs d500(-1x) (66.57%) and earns the same margin" in text
+    assert "Hits most often: d600(1x) vs d500(0x)." in text
+
+
+def test_compare_as_a_table():
+    table = rt.compare("d20 vs 11", "d20(1x) vs 11", tabletop=True)
+    assert table[["matchup", "psuccess_diff"]].values.tolist() == [["d20(0x) vs 11", 0], ["d20(1x) vs 11", 0.25]]
+
+
+def test_similar_finds_every_near_matchup_nearest_first():
+    table = rt.similar("d300(2x) vs d700(1x)")
+    found = set(map(tuple, table.iloc[:, :4].to_numpy()))
+    assert {(100, -1, 300, 0), (700, 5, 900, 5)} <= found
+    assert table.psuccess_diff.abs().is_monotonic_increasing
+    assert len(table) == ((rt.opposed().psuccess - table.psuccess[0]).abs() <= 0.005).sum()
