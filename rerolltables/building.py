@@ -28,9 +28,9 @@ class Build:
     folder: Path
     notes: list[str]
 
-    @property
-    def size(self) -> int:
-        tables = [entry for entry in self.recipe.entries if entry.wishes is None and entry.stream.rows]
+    def size(self, *, with_filtered: bool) -> int:
+        """The estimated bytes of the tables. One with a filter on its results can only be counted whole, or not."""
+        tables = [entry for entry in self.recipe.entries if not entry.wishes and (with_filtered or entry.stream.rows)]
         return sum(FORMATS[name].size(entry.stream) for entry in tables for name in entry.formats)
 
 
@@ -63,7 +63,7 @@ def run(build: Build, progress: bool) -> tuple[list[Saved], list[Path]]:
     """Returns what was saved of each entry, and every file written."""
     folder = build.folder
     with writing(folder):
-        machine.check_disk(build.size, folder)
+        machine.check_disk(build.size(with_filtered=False), folder)
         new_folders = [path for path in (folder, *folder.parents) if not path.exists()]
         stage = draft_in(folder)
         try:

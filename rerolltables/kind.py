@@ -88,7 +88,7 @@ class Kind:
     example: str
     listing: Listing | None = None
     joint_limit: JointLimit | None = None
-    block_rows: int = 2**18
+    block_rows: int = 640_000  # at most; a slow kernel takes fewer, so that progress shows and workers share
 
     @property
     def name(self) -> str:

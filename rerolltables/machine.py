@@ -7,6 +7,8 @@ from pathlib import Path
 
 from rerolltables.errors import InputError, quoted
 
+_MEMORY_FOR_A_WORKER = 600_000_000
+
 
 def workers(jobs: object) -> int:
     """The number of threads to use: every core, unless `jobs` says otherwise."""
@@ -15,6 +17,11 @@ def workers(jobs: object) -> int:
     if not isinstance(jobs, int) or isinstance(jobs, bool) or not 1 <= jobs <= 1024:
         raise InputError(f"jobs must be a whole number from 1 to 1024, not {quoted(jobs)}")
     return jobs
+
+
+def affordable(jobs: int) -> int:
+    """As many of these workers as there is memory for."""
+    return jobs if jobs <= 2 else min(jobs, max(free_memory() // _MEMORY_FOR_A_WORKER, 2))
 
 
 def free_memory() -> int:

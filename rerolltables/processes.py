@@ -19,15 +19,14 @@ from rerolltables import machine
 
 Task = Callable[[int], Any]
 
-_TASKS_FOR_EACH = 8  # fewer would not repay a helper's start
-_MEMORY_FOR_EACH = 500_000_000
+_TASKS_FOR_EACH = 6  # fewer would not repay a helper's start
 _FAILURES = (OSError, EOFError, ValueError, pickle.PickleError)
 
 
 @contextmanager
 def shared_out(task: Task, count: int, jobs: int) -> Iterator[Task]:
     """Give a stand-in for a task that is to be run `count` times from `jobs` threads. The task must pickle."""
-    wanted = min(jobs - 1, count // _TASKS_FOR_EACH)
+    wanted = min(machine.affordable(jobs) - 1, count // _TASKS_FOR_EACH)
     if not wanted or not sys.executable or getattr(sys, "frozen", False):
         yield task
         return
@@ -53,7 +52,7 @@ def shared_out(task: Task, count: int, jobs: int) -> Iterator[Task]:
     helpers = []
     try:
         with suppress(OSError):
-            for _ in range(min(wanted, machine.free_memory() // _MEMORY_FOR_EACH - 1)):
+            for _ in range(wanted):
                 helpers.append(_Helper())
                 threading.Thread(target=enlist, args=helpers[-1:], daemon=True).start()
         yield run

@@ -128,7 +128,9 @@ class Sweep:
 
     @cached_property
     def _block_combinations(self) -> int:
-        return max(self.kind.block_rows // int(self._listing_lengths.max(initial=1)), 1)
+        """Blocks are all about the same size, so that workers finish together."""
+        most = max(self.kind.block_rows // int(self._listing_lengths.max(initial=1)), 1)
+        return -(-self._combinations // -(-self._combinations // most)) if self._combinations else 1
 
 
 @cache

@@ -6,6 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
+from rerolltables import machine
+
 Result = TypeVar("Result")
 
 
@@ -14,6 +16,7 @@ def in_order(task: Callable[[int], Result], numbers: Iterable[int], jobs: int) -
     if jobs == 1:
         yield from map(task, numbers)
         return
+    jobs = machine.affordable(jobs)
     pool = ThreadPoolExecutor(jobs)
     waiting: deque[Future[Result]] = deque()
     try:

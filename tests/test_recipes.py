@@ -61,12 +61,14 @@ def test_a_recipe_uses_the_words_of_the_command_line(ok):
     Path("game").mkdir()
     Path("game/rows.csv").write_text("offense_die,name\n20,ogre\n")
     Path("game/mine.toml").write_text(
-        '\ufeffformat-version = 1\nformats = "csv"\n[[table]]\ntable = "target"\nrows-from = "rows.csv"\noffense_rerolls = [0, "1x"]\n'
-        'target = "5..15:5"\ntabletop = true\nwhere = "psuccess>40%"\nsort = "-psuccess"\ndecimals = 3\ndecimal-comma = true\n',
+        '\ufeffformat-version = 1\nformats = "csv"\n[[table]]\ntable = "target"\nrows-from = "rows.csv"\n'
+        'offense_rerolls = [0, "1x"]\ntarget = "5..15:5"\ntabletop = true\nwhere = "psuccess>40%"\n'
+        'sort = "-psuccess"\ndecimals = 3\ndecimal-comma = true\n',
         encoding="utf-8",
     )
     ok("build game/mine.toml")
-    line = "target --rows-from game/rows.csv --offense-rerolls 0,1 --target 5..15:5 --tabletop --where psuccess>40% --sort -psuccess"
+    line = "target --rows-from game/rows.csv --offense-rerolls 0,1 --target 5..15:5 --tabletop"
+    line += " --where psuccess>40% --sort -psuccess"
     assert Path("mine/target.csv").read_text() == ok(f"{line} --decimals 3 --decimal-comma")
     assert frictionless.validate("mine/datapackage.json").valid
 

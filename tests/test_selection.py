@@ -91,7 +91,8 @@ def test_sorting_is_stable_puts_empty_cells_last_and_may_use_dropped_columns():
 
 def test_a_condition_on_an_axis_narrows_a_sweep_before_it_is_computed(ok):
     ok(
-        "opposed --offense-die 1..100000 --defense-die 1..100000 --where 'offense_die=7 and defense_die=d400,500' -o t.xlsx"
+        "opposed --offense-die 1..100000 --defense-die 1..100000 "
+        "--where 'offense_die=7 and defense_die=d400,500' -o t.xlsx"
     )
     assert len(rt.read("t.xlsx")) == 242
 

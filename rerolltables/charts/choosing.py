@@ -114,7 +114,7 @@ def _is_short_list(stream: Stream, pivoter: Pivoter) -> bool:
     """Whether the rows are few, and far from every combination of their axes."""
     rows, listing = len(pivoter.table), stream.origin.kind and stream.origin.kind.listing
     combinations = prod(len(pivoter.levels(name)[0]) for name in pivoter.varying())
-    return rows == 1 or (rows <= _MOST_LISTED and combinations >= 2 * rows and not listing)
+    return rows <= _MOST_LISTED and (combinations == 1 or (combinations >= 2 * rows and not listing))
 
 
 def _listed(stream: Stream, pivoter: Pivoter, y: str, wishes: Wishes) -> Picture:

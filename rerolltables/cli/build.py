@@ -44,7 +44,7 @@ def build(recipe: str, output: str | None, formats: tuple[str], show: bool, jobs
     if dry_run:
         for entry in job.recipe.entries:
             click.echo(f"{entry.name}: {entry.stream.source.rows:,} rows, as {', '.join(entry.formats)}")
-        click.echo(f"The tables would take about {size_text(job.size)} in {job.folder}.")
+        click.echo(f"The tables would take up to about {size_text(job.size(with_filtered=True))} in {job.folder}.")
         return
     saved, paths = building.run(job, watched())
     for table in saved:

@@ -15,8 +15,8 @@ from rerolltables.engine.quadrature import SCALE, nodes_and_weights
 from rerolltables.engine.rolls import Roll, keep_count, make_roll
 
 # Steps small enough for the processor's caches, and large enough that threads seldom wait for Python's lock.
-_BATCH_ROWS = 2**15
-_CHUNK_VALUES = 2**15  # nodes times rows
+_BATCH_ROWS = 2**16
+_CHUNK_VALUES = 2**16  # nodes times rows
 
 _COUNTABLE_ROLLS = 6  # on both sides together
 
@@ -95,9 +95,8 @@ def tails(contests: Contests, lead: Array) -> Array:
     head_start = overlap.defense_first.any()
     for rows, offense, defense in contests.chunks():
         nodes, weights = nodes_and_weights(abs(offense.keep) + abs(defense.keep) - 1, overlap.length[rows])
-        if defense.keep != 1:
-            edges = defense.edges(overlap.defense_first[rows], nodes)
-            weights *= np.subtract(edges[1], edges[0], out=edges[1])
+        if defense.keep != 1:  # a plain die has one outcome for each face
+            weights *= defense.exactly(overlap.defense_first[rows], nodes)
         reaching = offense.reaching(offense.edges(overlap.offense_first[rows], nodes))
         np.einsum("ij,kij->kj", weights, reaching, out=result[:, rows])
         if head_start:

@@ -4,12 +4,14 @@ The best of k rolls stays under the face x in x**k of them. The worst of k is th
 number of rerolls blends two neighbouring powers.
 """
 
+from math import comb
 from typing import NamedTuple
 
 import numpy as np
 
 from rerolltables.engine.common import Array, groups, honest_chance
 
+_SHORT_POLYNOMIAL = 8
 _BOTH_EDGES = np.array([0.0, 1.0])[:, None, None]
 
 
@@ -28,6 +30,20 @@ class Roll(NamedTuple):
         if self.keep > 0:
             return self._within((first + _BOTH_EDGES) + steps)
         return self._within((self.faces - first + (_BOTH_EDGES - 1)) - steps)
+
+    def exactly(self, first: Array, steps: Array) -> Array:
+        """The outcomes of the face `first + steps`."""
+        if self.short is not None or not 1 < abs(self.keep) <= _SHORT_POLYNOMIAL:
+            inner, outer = self.edges(first, steps)
+            return np.asarray(np.subtract(outer, inner, out=outer))
+        # (x + 1)**k - x**k by Horner's rule: fewer steps, on half as many numbers.
+        place = first + steps if self.keep > 0 else (self.faces - 1 - first) - steps
+        result: Array = place * abs(self.keep)
+        for power in range(abs(self.keep) - 2, 0, -1):
+            result += comb(abs(self.keep), power)
+            result *= place
+        result += 1
+        return result
 
     def at_most(self, edges: Array) -> Array:
         """The outcomes of the face with these edges, or of a lower one."""

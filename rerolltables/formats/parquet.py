@@ -12,7 +12,7 @@ from rerolltables.formats.record import KEY, record_of
 from rerolltables.stream import Stream
 
 CODEC = "snappy"
-_GROUP_ROWS = 2**17  # at least; small blocks are joined
+_GROUP_ROWS = 2**17  # small blocks are joined up to this, and large ones split at twice this
 
 
 def write(stream: Stream, path: Path, look: Look) -> int:
@@ -38,7 +38,7 @@ def write_blocks(stream: Stream, blocks: Iterable[pa.Table], path: Path) -> int:
         write_batch_size=2**14,
     ) as writer:
         for table in _row_groups(blocks):
-            writer.write_table(pa.Table.from_arrays(table.columns, schema=schema))
+            writer.write_table(pa.Table.from_arrays(table.columns, schema=schema), 2 * _GROUP_ROWS)
             rows += len(table)
     return rows
 

@@ -75,7 +75,9 @@ def _from_frame(frame: object) -> Sheet:
         raise InputError(f"expected a file name or a DataFrame, not {type(frame).__name__}")
     flat = frame.reset_index() if any(name and name not in frame.columns for name in frame.index.names) else frame
     arrays = [_from_series(flat.iloc[:, place]) for place in range(flat.shape[1])]
-    table = pa.Table.from_arrays(arrays, [str(name) for name in flat.columns])
+    table = pa.Table.from_arrays(
+        arrays, [" ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name) for name in flat.columns]
+    )
     return Sheet.of_arrow("the DataFrame", table, frame.attrs.get(KEY, {}))
 
 

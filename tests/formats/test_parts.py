@@ -11,7 +11,7 @@ import rerolltables as rt
 from tests.helpers import COMMAND
 
 SWEEP = "pool --dice 1,2 --die 2..6 --skill 0..2 --target 1..20 --modifier -5..4"  # five parts
-BIG = ["opposed", "--offense-die", "1..600", "--defense-die", "1..100", "--columns", "offense_die,psuccess,hihit"]
+BIG = ["opposed", "--offense-die", "1..1000", "--defense-die", "1..100", "--columns", "offense_die,psuccess,hihit"]
 
 
 def stamps(folder):

@@ -146,7 +146,8 @@ def test_markdown_is_for_people_and_escapes_their_text():
 
 def test_a_workbook_is_ready_to_read(ok):
     ok(
-        "opposed --offense-die 20,100 --offense-rerolls 0,1 --defense-die 20,5 --defense-rerolls 0 --modifier 0,5 --tabletop -o t.xlsx"
+        "opposed --offense-die 20,100 --offense-rerolls 0,1 --defense-die 20,5 --defense-rerolls 0 "
+        "--modifier 0,5 --tabletop -o t.xlsx"
     )
     book = openpyxl.load_workbook("t.xlsx")
     grid, data = book["Grid"], book["Data"]
