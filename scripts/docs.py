@@ -69,7 +69,7 @@ def _reference(kind: Kind) -> str:
         if column.axis and (parameter := kind.parameters.get(column.name)):
             default, allowed = f"`{parameter.default(False)}`", column.axis.allowed
             default += f"; tabletop `{parameter.default(True)}`" * bool(parameter.preset)
-        lines.append(f"| `{column.name}` | {default} | {allowed} | {column.description} |".replace("|  |", "| |"))
+        lines.append(f"| `{column.name}` | {default} | {allowed} | {column.description} |")
     if options := [f"`--{name}`" for name, about, *_ in kind.parameters.values() if isinstance(about, Option)]:
         lines.append(f"\nOptions: {', '.join(options)}.")
     return "\n".join(lines) + "\n"

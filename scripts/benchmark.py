@@ -1,0 +1,168 @@
+"""Measure speed and memory, as ratios within one run. `--full` adds 121,000,000 rows, on 4 GB of disk."""
+
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import chdir, suppress
+from importlib import import_module
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import psutil
+import pyarrow.parquet as pq
+import rivals
+
+import rerolltables
+from rerolltables.formats.parquet import CODEC
+
+ROOT = Path(__file__).resolve().parents[1]
+GRID: dict[str, Any] = {"offense_die": "10..1000:10", "defense_die": "10..1000:10"}
+DICE = ["offense_die", "offense_rerolls", "defense_die", "defense_rerolls"]
+ROUNDS = 9
+
+
+def timed(work: Callable[..., object], *arguments: Any, **keywords: Any) -> float:
+    start = time.perf_counter()
+    work(*arguments, **keywords)
+    return time.perf_counter() - start
+
+
+def command(line: str) -> list[str]:
+    return [sys.executable, "-m", "rerolltables", *line.split()]
+
+
+def process_time(line: str) -> float:
+    return timed(subprocess.run, command(line), check=True, capture_output=True)
+
+
+def time_and_memory(line: str) -> tuple[float, float]:
+    """Seconds, and the peak of the megabytes resident in the command and its helpers together."""
+    start, peak = time.perf_counter(), 0
+    with psutil.Popen(command(line)) as process:
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, sum(one.memory_info().rss for one in [process, *process.children()]))
+            time.sleep(0.02)
+    if process.returncode:
+        sys.exit(f"failed: {line}")
+    return time.perf_counter() - start, peak / 1e6
+
+
+def against_rivals() -> None:
+    first = timed(rerolltables.opposed, **GRID)
+    table = rerolltables.opposed(**GRID, percentiles="standard", points=True)
+    print(f"\n{len(table):,} rows as a DataFrame; the first call took {first:.2f} s")
+    for rival, count in (rivals.with_convolve, 10_000), (rivals.with_icepool, 20), (rivals.with_dyce, 20):
+        sample = table.sample(count, random_state=1)
+        rows = sample[DICE].to_numpy().tolist()
+        answers = np.array([rival(*row) for row in rows])  # this also fills the rival's cache
+        expected = sample[["psuccess", "mhit_points", "lowhit_points", "hihit_points"]].to_numpy()
+        rounds = [
+            (
+                len(table) / timed(rerolltables.opposed, **GRID),
+                count / timed(list, map(rival, *zip(*rows, strict=True))),
+            )
+            for _ in range(ROUNDS)
+        ]
+        error = np.abs(answers[:, :2] / expected[:, :2] - 1).max()
+        ours, theirs = np.median(rounds, axis=0)
+        print(
+            f"  {rival.__name__}: {theirs:,.0f} rows/s against our {ours:,.0f}: {ours / theirs:,.0f} times. "
+            f"On {count:,} rows, chances and means differ by {error:.0e} at most, "
+            f"and {(answers[:, 2:] != expected[:, 2:]).sum()} percentiles differ"
+        )
+
+
+def against_the_writer() -> None:
+    line, path = "opposed --offense-die 4..1000:4 --defense-die 4..1000:4 -o big.parquet", Path("big.parquet")
+    process_time(line)
+    table, rounds = pq.read_table(path).combine_chunks(), []
+    for _ in range(ROUNDS):
+        path.unlink()
+        rounds.append([timed(pq.write_table, table, path, compression=CODEC)])
+        for options in "", "--jobs 1":
+            path.unlink()
+            rounds[-1].append(process_time(f"{line} {options}"))
+    alone, whole, one_core = np.median(rounds, axis=0)
+    ratios = [times[1] / times[0] for times in rounds]
+    print(
+        f"\n{len(table):,} rows to Parquet: the whole process {whole:.2f} s, write_table alone {alone:.2f} s: "
+        f"{median(ratios):.2f} times (rounds: {min(ratios):.2f} to {max(ratios):.2f}). With --jobs 1, {one_core:.2f} s"
+    )
+
+
+def growth() -> None:
+    print("\nGrowth, to Parquet")
+    base = "--offense-die 4..1000:4 --defense-die 4..1000:4"
+    cases = {
+        "base": base,
+        "ten times the rows": "--offense-die 1..1000 --defense-die 376..1000",
+        "ten times the die size": "--offense-die 40..10000:40 --defense-die 40..10000:40",
+        "ten times the rerolls": f"{base} --offense-rerolls -50..50:10 --defense-rerolls -50..50:10",
+        "a modifier of +50": f"{base} --modifier 50",
+        "fractional rerolls": f"{base} --offense-rerolls -4.5..5.5",
+    }
+    figures = {name: time_and_memory(f"opposed {axes} -o grown.parquet") for name, axes in cases.items()}
+    for name, (seconds, memory) in figures.items():
+        slower, larger = np.divide((seconds, memory), figures["base"])
+        print(f"  {name}: {seconds:.1f} s, {memory:.0f} MB: {slower:.1f} and {larger:.1f} times")
+
+
+def other_jobs() -> None:
+    print("\nOther jobs, as whole processes")
+    rng = np.random.default_rng(1)
+    for name, die, rerolls in ("small", 1000, 5), ("large", 100_000, 50):
+        rows = rng.integers([1, -rerolls] * 2, [die, rerolls] * 2, (10_000, 4), endpoint=True)
+        pd.DataFrame(rows, columns=DICE).to_csv(f"{name}.csv", index=False)
+    for line in (
+        "--help",
+        "calc d100(1x) vs d150(-2x)",
+        "build --format csv,parquet",
+        "build",
+        "worth",
+        "target --offense-die 1..1000 --target 1..1000 -o t.parquet",
+        "opposed --rows-from small.csv",
+        "opposed --rows-from large.csv",
+        "fudge --dice 20 --skill 0..20 --target -20..20",
+        "pool --dice 10 --die 10 --skill 0..10 --target 10..100",
+        "bucket --dice 200 --needed 1..200 --budget 1,50,all",
+    ):
+        print(f"  {line}: {process_time(line):.2f} s")
+
+
+def full_sweep() -> None:
+    seconds, memory = time_and_memory("opposed --offense-die 1..1000 --defense-die 1..1000 -o all.parquet")
+    sys.path.insert(0, str(ROOT))
+    oracle, file, rng = import_module("tests.oracle"), pq.ParquetFile("all.parquet"), np.random.default_rng(1)
+    checked = 0
+    for group in range(file.num_row_groups):
+        table = file.read_row_group(group)
+        for row in table.take(rng.choice(len(table), 10, replace=False)).to_pylist():
+            oracle.check(row, oracle.opposed(*(row[name] for name in DICE)))
+            checked += 1
+    print(
+        f"\n{file.metadata.num_rows:,} rows: {seconds:.0f} s, {Path('all.parquet').stat().st_size / 1e9:.2f} GB, "
+        f"a peak of {memory:.0f} MB; {checked:,} random rows agree with the exact oracle"
+    )
+    for where in "offense_die=400 and defense_die=500", "psuccess=50%..50.001%":
+        seconds, memory = time_and_memory(f"query all.parquet --where {where.replace(' and ', ' --where ')} -o few.csv")
+        print(f"  query {where}: {seconds:.1f} s, {memory:.0f} MB")
+
+
+if __name__ == "__main__":
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    print(
+        ", ".join(
+            f"{name} {import_module(name).__version__}" for name in ("numpy", "pandas", "pyarrow", "icepool", "dyce")
+        )
+    )
+    for part in against_rivals, against_the_writer, growth, other_jobs, *[full_sweep] * ("--full" in sys.argv):
+        with tempfile.TemporaryDirectory() as folder, chdir(folder):
+            part()
