@@ -48,7 +48,8 @@ def check_memory(needed: int, what: str, advice: str) -> None:
 
 def check_disk(needed: int, folder: Path) -> None:
     existing = next(path for path in (folder.absolute(), *folder.absolute().parents) if path.exists())
-    if needed > (free := shutil.disk_usage(existing).free):
+    total, _, free = shutil.disk_usage(existing)
+    if total and needed > free:  # some file systems do not tell their size
         raise InputError(
             f"the output would take about {size_text(needed)}, and the disk of {folder} has {size_text(free)} free. "
             "Use fewer values, or keep only some rows with --where"

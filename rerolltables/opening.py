@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from rerolltables import machine
-from rerolltables.columns import squash
+from rerolltables.columns import Column, squash
 from rerolltables.errors import blame
 from rerolltables.formats.parquet_source import ParquetSource, open_parquet
 from rerolltables.formats.sheet import Sheet
@@ -20,6 +20,7 @@ from rerolltables.kind import Kind
 from rerolltables.rules import describe_rules
 from rerolltables.stream import Origin, Stream
 from rerolltables.tables import KINDS
+from rerolltables.tables.common import DIFFERENCES
 
 _EVERY_COLUMN = [column for kind in KINDS.values() for column in kind.columns()]
 
@@ -48,13 +49,13 @@ def _open_parquet(path: Path) -> Stream:
 
 def _tidy_block(name: str, kind: Kind | None, block: pa.Table, first_row: int) -> pa.Table:
     with blame(name):
-        return Tidier(Sheet.of_arrow(name, block, {}, first_row), kind.columns() if kind else ()).table()[0]
+        return Tidier(Sheet.of_arrow(name, block, {}, first_row), _expected(kind)).table()[0]
 
 
 def _tidy(sheet: Sheet) -> Stream:
     kind = KINDS.get(sheet.record.get("table", "")) or _recognise(sheet)
     with blame(sheet.name):
-        table, columns = Tidier(sheet, kind.columns() if kind else ()).table()
+        table, columns = Tidier(sheet, _expected(kind)).table()
     options = sheet.record.get("options", {})
     present = [name for name in ("low_face", "ties") if kind and name in kind.axes and name in table.column_names]
     found: dict[str, list[object]] = {name: pc.unique(table[name]).drop_null().to_pylist() for name in present}
@@ -62,6 +63,10 @@ def _tidy(sheet: Sheet) -> Stream:
         describe_rules(found, options.get("percentiles")) if len(table) and present else sheet.record.get("rules", "")
     )
     return Stream.of(table, columns, Origin(kind, options, rules, sheet.record.get("command", "")))
+
+
+def _expected(kind: Kind | None) -> tuple[Column, ...]:
+    return kind.columns() + DIFFERENCES if kind else ()
 
 
 def _recognise(sheet: Sheet) -> Kind | None:

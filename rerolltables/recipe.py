@@ -20,7 +20,7 @@ from rerolltables.saving import FORMATS
 from rerolltables.selection import select
 from rerolltables.settings import flag
 from rerolltables.stream import Stream
-from rerolltables.tables import find_kind
+from rerolltables.tables import KINDS, find_kind
 
 RECIPE_FORMAT = 1
 SHIPPED = files("rerolltables") / "recipes"
@@ -28,6 +28,7 @@ SHIPPED = files("rerolltables") / "recipes"
 _DEFAULT_FORMATS = ["csv", "parquet", "xlsx", "html"]
 _COMMON_KEYS = ("table", "name", "title", "formats", "rows_from", "where")
 _OWN_KEYS = {"table": ("sort", "columns", "decimals", "decimal_comma"), "chart": Wishes._fields}
+_TOP_KEYS = ("format_version", "title", "formats", "every_table", *_OWN_KEYS)
 _RESERVED = re.compile(r"index|con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)  # the last five are devices on Windows
 
 
@@ -70,8 +71,8 @@ def load_recipe(source: str, running: Mapping[str, Any]) -> Recipe:
     with blame(source):
         document = _parse(text)
         for key in document:
-            if key not in ("format_version", "title", "formats", *_OWN_KEYS):
-                raise unknown("key", key, ["format_version", "title", "formats", *_OWN_KEYS])
+            if key not in _TOP_KEYS:
+                raise unknown("key", key, _TOP_KEYS)
         version = document.get("format_version")
         if version is None:
             raise InputError(f"the first line should be: format_version = {RECIPE_FORMAT}")
@@ -79,12 +80,17 @@ def load_recipe(source: str, running: Mapping[str, Any]) -> Recipe:
             raise InputError(f"format_version is {quoted(version)}, and this rerolltables reads {RECIPE_FORMAT}")
         with blame("formats"):
             formats = parse_formats(_texts(document.get("formats", _DEFAULT_FORMATS)), list(FORMATS))
+        with blame("every_table"):
+            every_table = flag(document.get("every_table", False))
 
     entries: list[Entry] = []
     for section in _OWN_KEYS:
         items = document.get(section, [])
         if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
             raise InputError(f"{source}: start each entry with [[{section}]], in double brackets")
+        if every_table and section == "table":
+            named = {str(item.get("name", item.get("table"))).replace("_", "-") for item in items}
+            items = [*items, *({"table": name} for name in KINDS if name not in named)]
         for number, item in enumerate(items, 1):
             place = f"{source}: [[{section}]] {number} ({item.get('name', item.get('table', 'no name'))})"
             with blame(place):
@@ -95,6 +101,8 @@ def load_recipe(source: str, running: Mapping[str, Any]) -> Recipe:
                     )
     if not entries:
         raise InputError(f"{source}: there is no [[table]] entry")
+    if every_table:
+        entries.sort(key=lambda entry: list(KINDS).index(entry.name) if entry.name in KINDS else len(KINDS))
     return Recipe(path.stem, str(document.get("title", path.stem)), entries)
 
 

@@ -47,7 +47,9 @@ FORMATS = {
 
 def is_folder(target: str | os.PathLike[str]) -> bool:
     path = Path(target)
-    return os.fspath(target).endswith(("/", os.sep)) or (path.is_dir() and path.suffix[1:].lower() not in FORMATS)
+    return os.fspath(target).endswith(("/", os.sep)) or (
+        target != "" and path.is_dir() and path.suffix[1:].lower() not in FORMATS
+    )
 
 
 def format_name(target: str | os.PathLike[str]) -> str:

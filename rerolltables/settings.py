@@ -13,11 +13,13 @@ def settle(kind: Kind, given: Mapping[str, Any]) -> tuple[dict[str, list[Value]]
     for name in given:
         if name not in kind.parameters:
             raise unknown(f"{kind.name} setting", name, kind.parameters)
+    with blame("tabletop"):
+        tabletop = flag(given.get("tabletop") or False)
     axes, options = {}, {}
     for name, parameter in kind.parameters.items():
         value = given.get(name)
         if value is None:
-            value = parameter.default(given.get("tabletop") is True)
+            value = parameter.default(tabletop)
         with blame(name):
             if isinstance(parameter.about, Axis):
                 axes[name] = parameter.about.values(value)
@@ -27,9 +29,9 @@ def settle(kind: Kind, given: Mapping[str, Any]) -> tuple[dict[str, list[Value]]
 
 
 def flag(value: object) -> bool:
-    if not isinstance(value, bool):
+    if value not in (True, False):
         raise InputError(f"must be true or false, not {quoted(value)}")
-    return value
+    return bool(value)
 
 
 def _option(option: Option, value: object) -> Any:

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from threading import Event, Thread
 from typing import TypeVar
 
 from rerolltables import machine
@@ -38,5 +39,17 @@ def progress_bar(show: bool, label: str, total: int, unit: str = " rows") -> Ite
         return
     from tqdm import tqdm
 
-    with tqdm(total=total, desc=label, unit=unit, unit_scale=total > 999, delay=0.5, leave=False) as bar:
-        yield bar.update
+    with tqdm(total=total, desc=label, unit=unit, unit_scale=total > 999, delay=0.5, leave=False, miniters=0) as bar:
+        finished = Event()
+
+        def tick() -> None:  # so that the bar shows, and its clock runs, during one slow block too
+            while not finished.wait(0.5):
+                bar.update(0)
+
+        ticker = Thread(target=tick, daemon=True)
+        ticker.start()
+        try:
+            yield bar.update
+        finally:
+            finished.set()
+            ticker.join()

@@ -16,19 +16,14 @@ from rerolltables.questions.calc import headline
 from rerolltables.questions.matchups import Matchup, parse_matchups, rules_in_force, solve
 from rerolltables.stream import Origin, Stream
 from rerolltables.tables import opposed
-from rerolltables.tables.common import PSUCCESS
+from rerolltables.tables.common import DIFFERENCES, PSUCCESS
 
 _MATCHUP = Column("matchup", "Matchup", "The offense and the defense, as players write them.", "text", users_own=True)
-_DIFFERENCES = (
-    Column("psuccess_diff", "Difference in chance", "psuccess minus that of the first matchup.", "percent"),
-    Column("ehit_points_diff", "Difference in margin", "ehit_points minus that of the first matchup.", "decimal"),
-)
-_GAP = replace(_DIFFERENCES[0], description="psuccess minus that of the matchup asked about.")
 
 
 def answer_table(matchups: Sequence[Matchup], results: Sequence[Mapping[str, float]]) -> Stream:
     """A row for each matchup, from `solve` or `comparison`."""
-    columns = [column for column in (*opposed.KIND.results, *_DIFFERENCES) if column.name in results[0]]
+    columns = [column for column in (*opposed.KIND.results, *DIFFERENCES) if column.name in results[0]]
     cells = {_MATCHUP.name: pa.array(map(str, matchups), pa.string())}
     for column in columns:
         values = np.array([result[column.name] for result in results])
@@ -46,8 +41,9 @@ def similar_table(text: str, within: str | float, rules: Mapping[str, Any]) -> S
     (result,) = solve([matchup])
     stream = plan(opposed.KIND, {name: value for name, value in rules.items() if name != "modifier"})
     table = stream.in_memory("searching")
+    gap_column = DIFFERENCES[0]
     gap = np.round(np.asarray(table["psuccess"]) - result["psuccess"], 13) + 0.0
     order = np.argsort(np.abs(gap), kind="stable")
-    table = table.append_column(_GAP.name, to_arrow(gap, pa.float64())).take(order[np.abs(gap[order]) <= reach])
+    table = table.append_column(gap_column.name, to_arrow(gap, pa.float64())).take(order[np.abs(gap[order]) <= reach])
     note = f"Within {100 * reach:g}% of {headline(matchup, result)}, nearest first."
-    return Stream.of(table, [*stream.columns, _GAP], replace(stream.origin, command="", note=note))
+    return Stream.of(table, [*stream.columns, gap_column], replace(stream.origin, command="", note=note))

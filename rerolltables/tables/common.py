@@ -58,6 +58,12 @@ IN_POINTS = tuple(
     for share in SHARES
 )
 
+# Added by `compare` and `similar`.
+DIFFERENCES = (
+    Column("psuccess_diff", "Difference in chance", "psuccess minus that of the first matchup given.", "percent"),
+    Column("ehit_points_diff", "Difference in margin", "ehit_points minus that of the first matchup given.", "decimal"),
+)
+
 
 def hit_results(hits: tuple[Array, Array, Array, Array], top: Array) -> dict[str, Array]:
     """psuccess and the margins, in points and as shares of the highest natural roll."""

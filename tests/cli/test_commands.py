@@ -32,6 +32,7 @@ BAD_INPUT = {
     "opposed --jobs 0": "jobs",
     "opposed --decimals many": "decimals",
     "opposed --offence-die 5": "--offense-die",
+    "opposed -o ''": "cannot tell the format",
     "opposed -o odds.txt": ".csv",
     "opposed -o nowhere/odds.csv": "no folder nowhere",
     "opposed --rows-from absent.csv": "absent.csv",

@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 import rerolltables as rt
@@ -73,3 +74,10 @@ def test_similar_finds_every_near_matchup_nearest_first():
     assert {(100, -1, 300, 0), (700, 5, 900, 5)} <= found
     assert table.psuccess_diff.abs().is_monotonic_increasing
     assert len(table) == ((rt.opposed().psuccess - table.psuccess[0]).abs() <= 0.005).sum()
+
+
+@pytest.mark.parametrize("path", ["t.csv", "t.xlsx", "t.parquet"])
+def test_answers_round_trip(path):
+    for table in rt.compare("d6 vs 3", "d8 vs d4"), rt.similar("d6 vs 3"):
+        rt.write(table, path, decimals=12)
+        pd.testing.assert_frame_equal(rt.read(path), table, atol=1e-12)
