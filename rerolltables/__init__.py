@@ -16,9 +16,9 @@ from rerolltables.tables.opposed import opposed
 from rerolltables.tables.pool import pool
 from rerolltables.tables.target import target
 from rerolltables.tables.worth import worth
-from rerolltables.version import VERSION
+from rerolltables.version import VERSION as _VERSION
 
-__version__ = VERSION
+__version__ = _VERSION
 
 __all__ = [
     "Blocks",

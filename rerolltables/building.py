@@ -70,7 +70,7 @@ def run(build: Build, progress: bool) -> tuple[list[Saved], list[Path]]:
             stage.mkdir(parents=True)
             for entry in build.recipe.entries:
                 for name in entry.formats:
-                    check_writable(folder / f"{entry.name}.{name}")
+                    check_writable(folder / f"{entry.name}.{name}", entry.stream.origin.read_from)
             saved = []
             with progress_bar(progress, build.recipe.name, len(build.recipe.entries), " entries") as done:
                 for entry in build.recipe.entries:

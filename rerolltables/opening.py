@@ -3,7 +3,6 @@
 import shlex
 from dataclasses import replace
 from functools import partial
-from os import PathLike
 from pathlib import Path
 
 import pyarrow as pa
@@ -14,7 +13,7 @@ from rerolltables.columns import Column, squash
 from rerolltables.errors import blame
 from rerolltables.formats.parquet_source import ParquetSource, open_parquet
 from rerolltables.formats.sheet import Sheet
-from rerolltables.formats.sheets import is_parquet, read_sheet
+from rerolltables.formats.sheets import file_of, is_parquet, read_sheet
 from rerolltables.formats.tidy import Tidier
 from rerolltables.kind import Kind
 from rerolltables.rules import describe_rules
@@ -27,11 +26,14 @@ _EVERY_COLUMN = [column for kind in KINDS.values() for column in kind.columns()]
 
 def open_table(source: object, progress: bool = False) -> Stream:
     """Parquet is read a block at a time. Anything else is read whole."""
-    path = Path(source) if isinstance(source, str | PathLike) else None
+    path = file_of(source)
     stream = _open_parquet(path) if path and is_parquet(path) else _tidy(read_sheet(source, _EVERY_COLUMN))
     command = stream.origin.command or (shlex.join(["rerolltables", "query", path.name]) if path else "")
     return replace(
-        stream, origin=replace(stream.origin, command=command), jobs=machine.workers(None), progress=progress
+        stream,
+        origin=replace(stream.origin, command=command, read_from=path),
+        jobs=machine.workers(None),
+        progress=progress,
     )
 
 

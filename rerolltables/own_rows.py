@@ -8,7 +8,7 @@ import pyarrow as pa
 from rerolltables.axes import Value
 from rerolltables.columns import Column, squash
 from rerolltables.errors import InputError, blame, listed, quoted
-from rerolltables.formats.sheet import Sheet, free_name
+from rerolltables.formats.sheet import BAND, Sheet, free_name
 from rerolltables.formats.sheets import read_sheet
 from rerolltables.formats.tidy import Tidier
 from rerolltables.kind import Kind
@@ -35,7 +35,7 @@ def read_own_rows(
                 raise InputError(f"{column.name} is both a column here and an option; drop one of the two")
 
     # An earlier output is computed afresh. A column that merely shares a result's name is kept under another.
-    results = {squash(column.name) for column in kind.columns() if column.name not in kind.axes}
+    results = {squash(column.name) for column in kind.columns() if column.name not in kind.axes} | {squash(BAND)}
     is_output = {squash(column.name) for column in kind.results if not column.optional} <= set(map(squash, others))
     cells, columns = {}, []
     for header in others:

@@ -2,8 +2,6 @@
 
 import shlex
 from collections.abc import Mapping
-from os import PathLike
-from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -26,13 +24,14 @@ def plan(kind: Kind, arguments: Mapping[str, Any]) -> Stream:
     given = {name: value for name, value in arguments.items() if value is not None}
     rows_from, jobs, progress = given.pop("rows_from", None), given.pop("jobs", None), given.pop("progress", False)
     axes, options = settle(kind, given)
-    command = _command(kind, axes | options, given, rows_from)
 
     own_axes: dict[str, list[Value]] = {}
-    own_table, own_columns = None, tuple[Column, ...]()
+    own_table, own_columns, file = None, tuple[Column, ...](), None
     if rows_from is not None:
+        from rerolltables.formats.sheets import file_of
         from rerolltables.own_rows import read_own_rows
 
+        file = file_of(rows_from)
         own_axes, own_table, own_columns = read_own_rows(rows_from, kind, axes, set(given))
     grid = {name: values for name, values in axes.items() if name not in own_axes}
     factors = [{name: kind.axes[name].array(values)} for name, values in grid.items()]
@@ -45,7 +44,8 @@ def plan(kind: Kind, arguments: Mapping[str, Any]) -> Stream:
     rules = describe_rules(
         {name: set(values) for name, values in (axes | own_axes).items()}, options.get("percentiles")
     )
-    origin = Origin(kind, {name: spell(values) for name, values in grid.items()} | options, rules, command)
+    command = _command(kind, axes | options, given, "" if rows_from is None else file.name if file else "ROWS")
+    origin = Origin(kind, {name: spell(values) for name, values in grid.items()} | options, rules, command, file)
     return Stream(sweep, sweep.schema, sweep.columns + own_columns, origin, (), machine.workers(jobs), bool(progress))
 
 
@@ -58,13 +58,11 @@ def _check(sweep: Sweep) -> None:
             limit.check(*values)
 
 
-def _command(kind: Kind, settled: Mapping[str, Any], given: Mapping[str, Any], rows_from: object) -> str:
+def _command(kind: Kind, settled: Mapping[str, Any], given: Mapping[str, Any], rows_from: str) -> str:
     """The command line that makes the same table."""
     words = ["rerolltables", kind.name]
     for name, value in settled.items():
         if name in given and value is not False:
             words.append("--" + name.replace("_", "-"))
             words += [] if value is True else [spell(value) if isinstance(value, list) else value]
-    if rows_from is not None:
-        words += ["--rows-from", PurePath(rows_from).name if isinstance(rows_from, str | PathLike) else "ROWS"]
-    return shlex.join(words)
+    return shlex.join(words + ["--rows-from", rows_from] * bool(rows_from))

@@ -74,7 +74,7 @@ def save(stream: Stream, target: str | os.PathLike[str], look: Look, scheduler: 
         raise InputError("a cluster writes its parts to a folder, so --scheduler needs -o FOLDER/")
     look = look._replace(tabs=name == "tsv")
     FORMATS[name].check(stream, look)
-    check_writable(path)
+    check_writable(path, stream.origin.read_from)
     machine.check_disk(size, path.parent)
     with replacing(path) as draft:
         return FORMATS[name].write(stream, draft, look)

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 import pyarrow as pa
@@ -52,6 +53,7 @@ class Origin:
     options: Mapping[str, Any] = field(default_factory=dict)
     rules: str = ""
     command: str = ""
+    read_from: Path | None = None
     note: str = ""  # for readers of a table on a screen
 
     @property
@@ -179,6 +181,6 @@ class Held:
 
     def fingerprint(self) -> str:
         digest = hashlib.sha256()
-        for batch in self.table.to_batches(_HELD_ROWS):
-            digest.update(repr(batch.to_pydict()).encode())
+        for cells in self.table.columns:
+            digest.update(repr(cells.to_pylist()).encode() if cells.type == pa.string() else cells.to_numpy().tobytes())
         return digest.hexdigest()

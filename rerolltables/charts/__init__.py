@@ -28,7 +28,7 @@ def draw(stream: Stream, wishes: Wishes, path: Path | None) -> "Figure":
     if path:
         if ending not in CHART_FORMATS:
             raise InputError(f"a chart's name ends with .png or .svg, and {quoted(path)} does not")
-        check_writable(path)
+        check_writable(path, stream.origin.read_from)
     require_matplotlib()
     from rerolltables.charts import drawing
 

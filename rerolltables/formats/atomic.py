@@ -23,8 +23,12 @@ def writing(path: Path) -> Iterator[None]:
         raise InputError(f"cannot write {path}: {reason}{hint}") from error
 
 
-def check_writable(path: Path) -> None:
+def check_writable(path: Path, read_from: Path | None) -> None:
     with writing(path):
+        if read_from and path.exists() and path.samefile(read_from):
+            raise InputError(
+                f"cannot write {path}: the rows come from that file, which would be lost. Use another name"
+            )
         if not path.parent.is_dir():
             raise InputError(f"cannot write {path}: there is no folder {path.parent}")
         if path.exists() and not path.is_file():

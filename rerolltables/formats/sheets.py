@@ -34,10 +34,7 @@ def read_sheet(source: object, expected: Iterable[Column]) -> Sheet:
     if name == "-":
         with blame("standard input"):
             return read_delimited("standard input", sys.stdin.buffer.read(), known)
-    path, tab = Path(name), None
-    if "#" in path.name and not os.path.exists(path):  # noqa: PTH110 - unlike Path.exists, it never raises
-        file_name, _, tab = path.name.rpartition("#")
-        path = path.with_name(file_name or path.name)
+    path, tab = _locate(name)
     if is_parquet(path):
         stored, record = open_parquet(path)
         machine.check_memory(stored.rows * len(stored.schema) * 40, f"reading {name}", "Use fewer rows")
@@ -58,6 +55,11 @@ def read_sheet(source: object, expected: Iterable[Column]) -> Sheet:
         return read_delimited(name, data, known)
 
 
+def file_of(source: object) -> Path | None:
+    """The file or folder that a source names, if it names one."""
+    return _locate(os.fspath(source))[0] if isinstance(source, str | os.PathLike) and source != "-" else None
+
+
 def is_parquet(path: Path) -> bool:
     try:
         if not path.is_file():
@@ -66,6 +68,12 @@ def is_parquet(path: Path) -> bool:
             return file.read(4) == b"PAR1"
     except OSError:
         return False
+
+
+def _locate(name: str) -> tuple[Path, str | None]:
+    path = Path(name)
+    file_name, _, tab = path.name.rpartition("#")
+    return (path.with_name(file_name), tab) if file_name and not path.exists() else (path, None)
 
 
 def _from_frame(frame: object) -> Sheet:

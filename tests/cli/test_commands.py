@@ -130,3 +130,9 @@ def test_a_missing_extra_says_how_to_install_it(ok, refused, monkeypatch, module
     ok("fudge -o t.csv")
     monkeypatch.setitem(sys.modules, module, None)
     assert f'pip install ".[{extra}]"' in refused(line)
+
+
+def test_the_file_being_read_is_never_replaced(ok, refused):
+    ok("equivalence -o t.xlsx")
+    for line in "query t.xlsx --where die=6", "pivot ./t.xlsx", "equivalence --rows-from t.xlsx#Data":
+        assert "would be lost" in refused(f"{line} -o t.xlsx")
