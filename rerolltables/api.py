@@ -188,13 +188,11 @@ def build(
     progress: bool = False,
 ) -> list[pathlib.Path]:
     """Write everything in a recipe, which is a TOML file or the name of a shipped one. Returns the files written."""
-    from rerolltables import building
+    from rerolltables.building import prepare_build, run_build
     from rerolltables.recipe import load_recipe
 
     loaded = load_recipe(os.fspath(recipe), {"jobs": jobs, "progress": progress})
-    return building.run(building.prepare(loaded, None if folder is None else pathlib.Path(folder), formats), progress)[
-        1
-    ]
+    return run_build(prepare_build(loaded, None if folder is None else pathlib.Path(folder), formats), progress)[1]
 
 
 def _selected(table: object, where: Names, sort: Names = None, columns: Names = None) -> "Stream":

@@ -7,9 +7,9 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any, SupportsFloat
 
-from rerolltables import numerals
 from rerolltables.deferred import Array, np
 from rerolltables.errors import InputError, quoted, unknown
+from rerolltables.numerals import bare_number, parse_decimal, plain_text
 
 Values = int | float | str | Iterable[int | float | str | None]
 Value = int | float | str | None
@@ -45,7 +45,7 @@ class Axis:
     def value(self, given: object) -> Value:
         """Read and check one value."""
         if self.choices:
-            word = re.sub(r"[\s-]+", "_", numerals.plain(str(given)))
+            word = re.sub(r"[\s-]+", "_", plain_text(str(given)))
             if word not in self.choices:
                 raise unknown("choice", given, self.choices)
             return word
@@ -63,7 +63,7 @@ class Axis:
         """A value as players write it."""
         if value is None or isinstance(value, str):
             return (value or "all").replace("_", " ")
-        return f"{self.prefix}{'+' * (self.signed and value >= 0)}{numerals.bare(value)}{self.suffix.strip('+')}"
+        return f"{self.prefix}{'+' * (self.signed and value >= 0)}{bare_number(value)}{self.suffix.strip('+')}"
 
     @property
     def allowed(self) -> str:
@@ -110,11 +110,11 @@ class Axis:
 
     def _number(self, given: object) -> Decimal:
         if isinstance(given, str):
-            number = numerals.parse(given, self.prefix, self.suffix)
+            number = parse_decimal(given, self.prefix, self.suffix)
         elif isinstance(given, int) and not isinstance(given, bool):
             number = Decimal(given)
         elif isinstance(given, SupportsFloat) and not getattr(given, "ndim", 0) and "bool" not in type(given).__name__:
-            number = numerals.parse(repr(float(given)))
+            number = parse_decimal(repr(float(given)))
         else:
             raise InputError(f"{quoted(given)} is not a number")
         if number != number.to_integral() and not self.fractional:
@@ -129,7 +129,7 @@ class Axis:
 
 
 def is_all(given: object) -> bool:
-    return isinstance(given, str) and numerals.plain(given) in ("all", "every", "every die")
+    return isinstance(given, str) and plain_text(given) in ("all", "every", "every die")
 
 
 def spell(values: Sequence[Any]) -> str:
@@ -145,7 +145,7 @@ def spell(values: Sequence[Any]) -> str:
                 parts.append(f"{first}..{values[stop - 1]}" + f":{step}" * (step != 1))
                 start = stop
                 continue
-        parts.append("all" if first is None else first if isinstance(first, str) else numerals.bare(first))
+        parts.append("all" if first is None else first if isinstance(first, str) else bare_number(first))
         start += 1
     return ",".join(parts)
 

@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from rerolltables import machine
 from rerolltables.charts import CHART_FORMATS, draw, require_matplotlib
 from rerolltables.columns import Names
 from rerolltables.errors import InputError, blame
 from rerolltables.formats.atomic import check_writable, draft_in, writing
 from rerolltables.formats.datapackage import SIGNATURE, Saved, datapackage, readme
 from rerolltables.formats.page import index_page
+from rerolltables.machine import check_disk
 from rerolltables.recipe import Entry, Recipe, parse_formats
 from rerolltables.saving import FORMATS, save
 from rerolltables.workers import progress_bar
@@ -34,7 +34,7 @@ class Build:
         return sum(FORMATS[name].size(entry.stream) for entry in tables for name in entry.formats)
 
 
-def prepare(recipe: Recipe, folder: Path | None, formats: Names) -> Build:
+def prepare_build(recipe: Recipe, folder: Path | None, formats: Names) -> Build:
     """`formats` replaces those of the recipe; charts are then drawn only if it names one of theirs."""
     entries, notes = recipe.entries, []
     if formats is not None:
@@ -59,11 +59,11 @@ def prepare(recipe: Recipe, folder: Path | None, formats: Names) -> Build:
     return Build(replace(recipe, entries=entries), folder or default, notes)
 
 
-def run(build: Build, progress: bool) -> tuple[list[Saved], list[Path]]:
+def run_build(build: Build, progress: bool) -> tuple[list[Saved], list[Path]]:
     """Returns what was saved of each entry, and every file written."""
     folder = build.folder
     with writing(folder):
-        machine.check_disk(build.size(with_filtered=False), folder)
+        check_disk(build.size(with_filtered=False), folder)
         new_folders = [path for path in (folder, *folder.parents) if not path.exists()]
         stage = draft_in(folder)
         try:

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from rerolltables import numerals
 from rerolltables.axes import Axis
 from rerolltables.errors import unknown
+from rerolltables.numerals import bare_number, plain_text
 
 # percent and decimal are results, written with fixed decimals; number is written as it is.
 Style = Literal["percent", "decimal", "whole", "number", "text"]
@@ -60,10 +60,10 @@ class Column:
         if self.style == "text":
             return str(value)
         if self.style in ("whole", "number"):
-            return numerals.bare(value)
+            return bare_number(value)
         number, sign = (value * 100, "%") if self.style == "percent" else (value, "")
         if decimals is None:
-            return numerals.bare(float(f"{number:.15g}")) + sign
+            return bare_number(float(f"{number:.15g}")) + sign
         step = 10.0**-decimals
         if self.never_rounds_off and 0 < value < 1 and not step / 2 < number < 100 - step / 2:
             return f"<{step:.{decimals}f}%" if value < 0.5 else f">{100 - step:.{decimals}f}%"
@@ -72,7 +72,7 @@ class Column:
 
 def squash(name: str) -> str:
     """One spelling for `Offense Die`, `offence-die` and `offense_die`."""
-    word = re.sub(r"[\W_]+", "", numerals.plain(name))
+    word = re.sub(r"[\W_]+", "", plain_text(name))
     for pattern, replacement in _SYNONYMS.items():
         word = re.sub(pattern, replacement, word)
     return word

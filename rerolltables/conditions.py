@@ -10,10 +10,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rerolltables import numerals
 from rerolltables.axes import is_all
 from rerolltables.columns import Column, Names, find, squash
 from rerolltables.errors import InputError, blame, quoted
+from rerolltables.numerals import parse_decimal, plain_text
 
 _OPERATORS = {"==": "=", "<>": "!=", "≠": "!=", "≥": ">=", "=>": ">=", "≤": "<=", "=<": "<="}
 _CONDITION = re.compile(r"(.+?)\s*(>=|<=|=>|=<|!=|<>|==|[=<>≥≤≠])\s*(.*)", re.DOTALL)
@@ -88,8 +88,8 @@ def parse_conditions(where: Names, columns: Sequence[Column]) -> list[Condition]
 
 def parse_number(text: str, column: Column) -> float:
     """One number for this column. A percentage typed without its sign is refused."""
-    number = numerals.parse(text, *column.affixes)
-    if column.style == "percent" and abs(number) > 1 and "%" not in numerals.plain(text):
+    number = parse_decimal(text, *column.affixes)
+    if column.style == "percent" and abs(number) > 1 and "%" not in plain_text(text):
         raise InputError(f"{column.name} is a fraction, where 1 is 100%; did you mean {text.strip()}%?")
     return float(number)
 

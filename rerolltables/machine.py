@@ -10,7 +10,7 @@ from rerolltables.errors import InputError, quoted
 _MEMORY_FOR_A_WORKER = 600_000_000
 
 
-def workers(jobs: object) -> int:
+def count_workers(jobs: object) -> int:
     """The number of threads to use: every core, unless `jobs` says otherwise."""
     if jobs is None:
         return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -19,7 +19,7 @@ def workers(jobs: object) -> int:
     return jobs
 
 
-def affordable(jobs: int) -> int:
+def affordable_workers(jobs: int) -> int:
     """As many of these workers as there is memory for."""
     return jobs if jobs <= 2 else min(jobs, max(free_memory() // _MEMORY_FOR_A_WORKER, 2))
 

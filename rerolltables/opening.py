@@ -8,7 +8,6 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rerolltables import machine
 from rerolltables.columns import Column, squash
 from rerolltables.errors import blame
 from rerolltables.formats.parquet_source import ParquetSource, open_parquet
@@ -16,6 +15,7 @@ from rerolltables.formats.sheet import Sheet
 from rerolltables.formats.sheets import file_of, is_parquet, read_sheet
 from rerolltables.formats.tidy import Tidier
 from rerolltables.kind import Kind
+from rerolltables.machine import count_workers
 from rerolltables.rules import describe_rules
 from rerolltables.stream import Origin, Stream
 from rerolltables.tables import KINDS
@@ -32,7 +32,7 @@ def open_table(source: object, progress: bool = False) -> Stream:
     return replace(
         stream,
         origin=replace(stream.origin, command=command, read_from=path),
-        jobs=machine.workers(None),
+        jobs=count_workers(None),
         progress=progress,
     )
 

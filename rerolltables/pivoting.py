@@ -8,12 +8,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rerolltables import machine
 from rerolltables.arrays import to_arrow
 from rerolltables.columns import Column, Names, find, split_names
 from rerolltables.engine.common import Array
 from rerolltables.errors import InputError, blame, listed
 from rerolltables.kind import Layout
+from rerolltables.machine import check_memory
 from rerolltables.stream import Stream
 
 
@@ -75,7 +75,7 @@ class Pivoter:
             )
         (row_firsts, row), (col_firsts, col) = self.keys(layout.rows), self.keys(layout.cols)
         shape = len(row_firsts), len(col_firsts)
-        machine.check_memory(24 * shape[0] * shape[1], f"a grid of {shape[0]:,} by {shape[1]:,}", "Use --where")
+        check_memory(24 * shape[0] * shape[1], f"a grid of {shape[0]:,} by {shape[1]:,}", "Use --where")
         values = np.asarray(self.table[layout.values].cast(pa.float64(), safe=False))
         cells = np.full(shape, np.nan)
         cells[row, col] = values

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from rerolltables import machine
 from rerolltables.axes import Value, spell
 from rerolltables.columns import Column
 from rerolltables.errors import InputError
 from rerolltables.kind import Kind
+from rerolltables.machine import count_workers
 from rerolltables.rules import describe_rules
 from rerolltables.settings import settle
 from rerolltables.stream import Origin, Stream
@@ -46,7 +46,7 @@ def plan(kind: Kind, arguments: Mapping[str, Any]) -> Stream:
     )
     command = _command(kind, axes | options, given, "" if rows_from is None else file.name if file else "ROWS")
     origin = Origin(kind, {name: spell(values) for name, values in grid.items()} | options, rules, command, file)
-    return Stream(sweep, sweep.schema, sweep.columns + own_columns, origin, (), machine.workers(jobs), bool(progress))
+    return Stream(sweep, sweep.schema, sweep.columns + own_columns, origin, (), count_workers(jobs), bool(progress))
 
 
 def _check(sweep: Sweep) -> None:

@@ -15,7 +15,7 @@ from contextlib import contextmanager, suppress
 from queue import SimpleQueue
 from typing import Any
 
-from rerolltables import machine
+from rerolltables.machine import affordable_workers
 
 Task = Callable[[int], Any]
 
@@ -26,7 +26,7 @@ _FAILURES = (OSError, EOFError, ValueError, pickle.PickleError)
 @contextmanager
 def shared_out(task: Task, count: int, jobs: int) -> Iterator[Task]:
     """Give a stand-in for a task that is to be run `count` times from `jobs` threads. The task must pickle."""
-    wanted = min(machine.affordable(jobs) - 1, count // _TASKS_FOR_EACH)
+    wanted = min(affordable_workers(jobs) - 1, count // _TASKS_FOR_EACH)
     if not wanted or not sys.executable or getattr(sys, "frozen", False):
         yield task
         return

@@ -6,10 +6,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from rerolltables import machine
 from rerolltables.errors import InputError, listed, quoted
 from rerolltables.formats.atomic import check_writable, replacing
 from rerolltables.formats.look import Look
+from rerolltables.machine import check_disk
 from rerolltables.stream import Stream
 
 
@@ -75,6 +75,6 @@ def save(stream: Stream, target: str | os.PathLike[str], look: Look, scheduler: 
     look = look._replace(tabs=name == "tsv")
     FORMATS[name].check(stream, look)
     check_writable(path, stream.origin.read_from)
-    machine.check_disk(size, path.parent)
+    check_disk(size, path.parent)
     with replacing(path) as draft:
         return FORMATS[name].write(stream, draft, look)

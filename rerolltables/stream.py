@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 import pyarrow as pa
 
-from rerolltables import machine
 from rerolltables.columns import Column
 from rerolltables.kind import Kind
+from rerolltables.machine import check_memory
 from rerolltables.workers import Result, in_order, progress_bar
 
 if TYPE_CHECKING:
@@ -141,7 +141,7 @@ class Stream:
                 yield from results
 
     def _memory_check(self, purpose: str, advice: str) -> Callable[[int], None]:
-        return lambda rows: machine.check_memory(2 * rows * self.row_bytes, f"{purpose} {rows:,} rows", advice)
+        return lambda rows: check_memory(2 * rows * self.row_bytes, f"{purpose} {rows:,} rows", advice)
 
     def _gather(self, blocks: Iterator[pa.Table], check: Callable[[int], None]) -> pa.Table:
         tables, rows = [], 0

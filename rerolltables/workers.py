@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from threading import Event, Thread
 from typing import TypeVar
 
-from rerolltables import machine
+from rerolltables.machine import affordable_workers
 
 Result = TypeVar("Result")
 
@@ -17,7 +17,7 @@ def in_order(task: Callable[[int], Result], numbers: Iterable[int], jobs: int) -
     if jobs == 1:
         yield from map(task, numbers)
         return
-    jobs = machine.affordable(jobs)
+    jobs = affordable_workers(jobs)
     pool = ThreadPoolExecutor(jobs)
     waiting: deque[Future[Result]] = deque()
     try:

@@ -32,7 +32,7 @@ def build(recipe: str, output: str | None, formats: tuple[str], show: bool, jobs
     RECIPE is a TOML file, or one of the shipped examples: d20, wargame or fate. The standard set is CSV, Parquet,
     workbooks, pages and, with the extra "plot", charts. Open index.html in the folder to see it all.
     """
-    from rerolltables import building
+    from rerolltables.building import prepare_build, run_build
     from rerolltables.machine import size_text
     from rerolltables.recipe import load_recipe, recipe_text
 
@@ -40,13 +40,13 @@ def build(recipe: str, output: str | None, formats: tuple[str], show: bool, jobs
         click.echo(recipe_text(recipe), nl=False)
         return
     loaded = load_recipe(recipe, {"jobs": jobs, "progress": watched()})
-    job = building.prepare(loaded, Path(output) if output else None, formats or None)
+    job = prepare_build(loaded, Path(output) if output else None, formats or None)
     if dry_run:
         for entry in job.recipe.entries:
             click.echo(f"{entry.name}: {entry.stream.source.rows:,} rows, as {', '.join(entry.formats)}")
         click.echo(f"The tables would take up to about {size_text(job.size(with_filtered=True))} in {job.folder}.")
         return
-    saved, paths = building.run(job, watched())
+    saved, paths = run_build(job, watched())
     for table in saved:
         if {"csv", "tsv"} & set(table.formats):
             warn_if_long(table.name, table.rows)

@@ -4,8 +4,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rerolltables import numerals
 from rerolltables.columns import Column
+from rerolltables.numerals import bare_number
 
 # A spreadsheet would run text that starts like this, so it gains an apostrophe. The reader takes that one off again.
 FORMULA_START = r"'*(?:\s*[=+\-@]|[\t\r])"
@@ -34,7 +34,7 @@ def csv_texts(texts: pa.Array, separator: str) -> pa.Array:
 def _shortest(cells: pa.Array) -> pa.Array:
     texts = pc.add(cells, 0.0).cast(pa.string())
     exponents = pc.match_substring(texts, "e").fill_null(False)
-    spelled_out = [numerals.bare(value) for value in cells.filter(exponents).to_pylist()]
+    spelled_out = [bare_number(value) for value in cells.filter(exponents).to_pylist()]
     return pc.replace_with_mask(texts, exponents, pa.array(spelled_out, pa.string()))
 
 

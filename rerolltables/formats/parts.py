@@ -11,11 +11,11 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from rerolltables import machine
 from rerolltables.errors import InputError, blame
 from rerolltables.formats.atomic import DRAFT_PREFIX, replacing, writing
 from rerolltables.formats.parquet import write_blocks
 from rerolltables.formats.record import parse_record, record_of
+from rerolltables.machine import check_disk
 from rerolltables.processes import shared_out
 from rerolltables.stream import Stream
 from rerolltables.sweep import Sweep
@@ -35,7 +35,7 @@ def write_parts(stream: Stream, folder: Path, size: int, scheduler: str | None) 
     with writing(folder), ExitStack() as stack:
         present = _check_folder(folder, manifest)
         done = {number for number in present if _rows_in(_part(folder, number, count)) is not None}
-        machine.check_disk(size * (count - len(done)) // count, folder)
+        check_disk(size * (count - len(done)) // count, folder)
         missing = [number for number in range(count) if number not in done]
         task = partial(_write_part, stream, folder.absolute(), count)
         if scheduler:

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
-from rerolltables import machine
 from rerolltables.columns import Column, squash
 from rerolltables.errors import InputError, blame
 from rerolltables.formats.delimited import read_delimited
 from rerolltables.formats.parquet_source import open_parquet
 from rerolltables.formats.record import KEY
 from rerolltables.formats.sheet import Sheet
+from rerolltables.machine import check_memory
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,12 +37,12 @@ def read_sheet(source: object, expected: Iterable[Column]) -> Sheet:
     path, tab = _locate(name)
     if is_parquet(path):
         stored, record = open_parquet(path)
-        machine.check_memory(stored.rows * len(stored.schema) * 40, f"reading {name}", "Use fewer rows")
+        check_memory(stored.rows * len(stored.schema) * 40, f"reading {name}", "Use fewer rows")
         blocks = [stored.schema.empty_table(), *map(stored.block, range(stored.count))]
         return Sheet.of_arrow(name, pa.concat_tables(blocks), record)
     with blame(name):
         try:
-            machine.check_memory(12 * path.stat().st_size, "reading it", _TOO_LARGE)
+            check_memory(12 * path.stat().st_size, "reading it", _TOO_LARGE)
             data = path.read_bytes()
         except OSError as error:
             raise InputError(f"cannot be read: {error.strerror}") from None

@@ -9,10 +9,10 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from rerolltables import numerals
 from rerolltables.errors import InputError, listed, unknown
 from rerolltables.formats.record import KEY, parse_record
 from rerolltables.formats.sheet import HEADER_WITHIN, Sheet, header_score
+from rerolltables.numerals import bare_number
 
 
 def read_workbook(name: str, path: Path, wanted: str | None, known: Collection[str]) -> Sheet:
@@ -58,7 +58,7 @@ def _text(cell: object) -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, float):
-        return numerals.bare(cell)
+        return bare_number(cell)
     if isinstance(cell, datetime):
         return cell.isoformat(" ")
     return cell.isoformat() if isinstance(cell, date | time) else str(cell)

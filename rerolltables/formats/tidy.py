@@ -8,11 +8,11 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rerolltables import numerals
 from rerolltables.axes import Value, is_all
 from rerolltables.columns import Column, Style, squash
 from rerolltables.errors import InputError, quoted
 from rerolltables.formats.sheet import Sheet
+from rerolltables.numerals import bare_number, parse_decimal, plain_text
 
 _GROUPED = r"^[^\d.,]*[1-9]\d{0,2}([.,' ]\d{3})+[^\d.,]*$"  # 1,000 or 1.000: thousands, or three decimals?
 _NOTHING = ("", "na", "n/a", "#n/a", "nan", "null", "-")
@@ -65,7 +65,7 @@ class Tidier:
                 points = pc.replace_substring(cells, mark, ".")
                 distinct = pc.unique(points).drop_null().to_pylist()
                 unclear = self._mark is None and any(re.match(_GROUPED, text) for text in distinct)
-                if not unclear and all(numerals.bare(float(text)) == text for text in distinct):
+                if not unclear and all(bare_number(float(text)) == text for text in distinct):
                     cells = points.cast(pa.float64())
         style: Style = "text" if cells.type == pa.string() else "whole" if cells.type == pa.int64() else "number"
         return Column(name, name, "Your own column, as it was.", style, users_own=True), cells
@@ -90,7 +90,7 @@ class Tidier:
     def _read(self, cell: Any, column: Column) -> Value:
         if (
             cell is None
-            or numerals.plain(str(cell)) in _NOTHING
+            or plain_text(str(cell)) in _NOTHING
             or (column.axis and column.axis.unlimited and is_all(cell))
         ):
             if column.axis and not column.axis.unlimited:
@@ -99,7 +99,7 @@ class Tidier:
         if column.axis and column.axis.choices:
             return column.axis.value(cell)
         number = float(
-            numerals.parse(self._with_point(cell, column) if isinstance(cell, str) else repr(cell), *column.affixes)
+            parse_decimal(self._with_point(cell, column) if isinstance(cell, str) else repr(cell), *column.affixes)
         )
         if column.style == "whole" and not (number.is_integer() and abs(number) < 2**53):
             raise InputError(f"{quoted(cell)} is not a whole number")
@@ -122,7 +122,7 @@ class Tidier:
 
     def _with_point(self, cell: str, column: Column) -> str:
         """A number's text with a decimal point and no thousands separator."""
-        text = numerals.plain(cell)
+        text = plain_text(cell)
         if column.style == "text" or not re.search(r"\d[.,' ]\d|^\W?,\d", text):
             return cell
         if "." in text and "," in text:

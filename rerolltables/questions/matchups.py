@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from rerolltables import numerals
 from rerolltables.errors import InputError, blame, quoted
 from rerolltables.kind import Kind
+from rerolltables.numerals import bare_number, plain_text
 from rerolltables.rules import describe_rules
 from rerolltables.settings import settle
 from rerolltables.tables import common, opposed, target
@@ -37,7 +37,7 @@ class Matchup(NamedTuple):
         return f"{self.offense} vs {self.defense}"
 
     def _roll(self, side: str) -> str:
-        return f"d{self.values[side + '_die']}({numerals.bare(self.values[side + '_rerolls'])}x)"
+        return f"d{self.values[side + '_die']}({bare_number(self.values[side + '_rerolls'])}x)"
 
 
 def parse_matchups(texts: Sequence[str], rules: Mapping[str, Any], places: Sequence[str] = ()) -> list[Matchup]:
@@ -81,7 +81,7 @@ def rules_in_force(matchups: Sequence[Matchup]) -> str:
 
 
 def _parse(text: object) -> tuple[Kind, dict[str, Any], int]:
-    sides = _VERSUS.split(" ".join(numerals.plain(str(text)).split()))
+    sides = _VERSUS.split(" ".join(plain_text(str(text)).split()))
     if len(sides) != 2:
         raise InputError('write two sides with "vs" between them, like d100(1x) vs d150(-2x) or d20+5 vs 15')
     values, bonus = _roll(sides[0], "offense")

@@ -2,7 +2,12 @@
 
 function addControls(table) {
   const select = (name, label, options) =>
-    make("label", {}, label, make("select", { name }, ...options.map(([value, text]) => make("option", { value }, text))));
+    make(
+      "label",
+      {},
+      label,
+      make("select", { name }, ...options.map(([value, text]) => make("option", { value }, text))),
+    );
   const columns = (list) => list.map((column) => [column.name, column.label]);
   for (const [name, label] of Object.entries(LAYOUT_SLOTS)) {
     byId("layout").append(select(name, label, [["", "nothing"], ...columns(table.axes)]));
@@ -12,8 +17,15 @@ function addControls(table) {
     const levels = axis.levels.map((level) => [level.text || "none", level.shown]);
     byId("filters").append(select(`at.${axis.name}`, axis.label, [["", "every value"], ...levels]));
   }
-  for (const [name, label, placeholder] of table.chance ? [["min", "Chance from, %", 0], ["max", "Chance up to, %", 100]] : []) {
-    byId("filters").append(make("label", {}, label, make("input", { name, placeholder, type: "number", min: 0, max: 100, step: "any" })));
+  for (const [name, label, placeholder] of table.chance
+    ? [
+        ["min", "Chance from, %", 0],
+        ["max", "Chance up to, %", 100],
+      ]
+    : []) {
+    byId("filters").append(
+      make("label", {}, label, make("input", { name, placeholder, type: "number", min: 0, max: 100, step: "any" })),
+    );
   }
   for (const column of table.columns) {
     byId("glossary").append(make("dt", {}, column.name), make("dd", {}, `${column.label}. ${column.description}`));

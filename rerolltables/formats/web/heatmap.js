@@ -23,11 +23,16 @@ function combine(axes, rows) {
 // An axis that still varies within a cell goes down as well: rows are never averaged.
 function pivot(table, view, rows) {
   const used = new Set();
-  const side = (...names) => names.map(table.named).filter((axis) => table.axes.includes(axis) && heldAt(view, axis) < 0 && !used.has(axis) && used.add(axis));
+  const side = (...names) =>
+    names
+      .map(table.named)
+      .filter((axis) => table.axes.includes(axis) && heldAt(view, axis) < 0 && !used.has(axis) && used.add(axis));
   const [down, across] = [side(view.rows, view.rows2), side(view.cols, view.cols2)];
   const others = table.axes.filter((axis) => !used.has(axis) && heldAt(view, axis) < 0);
   const cells = others.length && combine([...down, ...across], rows);
-  const added = others.filter((axis) => rows.some((row, at) => axis.codes[row] !== axis.codes[cells.samples[cells.places[at]]]));
+  const added = others.filter((axis) =>
+    rows.some((row, at) => axis.codes[row] !== axis.codes[cells.samples[cells.places[at]]]),
+  );
   const grid = { down: combine([...added, ...down], rows), across: combine(across, rows), added, cells: new Map() };
   const value = table.named(view.value).cells;
   rows.forEach((row, at) => {
@@ -65,7 +70,10 @@ class HeatMap {
     byId("pivot").hidden = !this.grid;
     if (!this.grid) return;
     // Chances share one scale. Anything else leaves out its few largest values, which would pale the rest.
-    const sizes = this.value === this.table.chance ? [1] : new Float64Array(rows.map((row) => Math.abs(this.value.numbers[row]) || 0)).sort();
+    const sizes =
+      this.value === this.table.chance
+        ? [1]
+        : new Float64Array(rows.map((row) => Math.abs(this.value.numbers[row]) || 0)).sort();
     this.reach = sizes[Math.floor(0.98 * (sizes.length - 1))] || sizes.at(-1) || 1;
     this.describe(view);
     this.measure(sizes.at(-1));
@@ -77,13 +85,18 @@ class HeatMap {
     const names = (axes) => axes.map((axis) => axis.label.toLowerCase()).join(", ");
     const held = this.table.axes.filter((axis) => heldAt(view, axis) >= 0);
     const { down, across, added } = this.grid;
-    byId("map-title").textContent = [this.value.label, ...held.map((axis) => `${names([axis])} ${axis.levels[heldAt(view, axis)].shown}`)].join(", ");
+    byId("map-title").textContent = [
+      this.value.label,
+      ...held.map((axis) => `${names([axis])} ${axis.levels[heldAt(view, axis)].shown}`),
+    ].join(", ");
     byId("map-note").textContent = [
       down.axes.length && `Down: ${names(down.axes)}.`,
       across.axes.length && `Across: ${names(across.axes)}.`,
       added.length && `Rows are never averaged, so ${names(added)} went down too.`,
       "Darker is larger.",
-    ].filter(Boolean).join(" ");
+    ]
+      .filter(Boolean)
+      .join(" ");
   }
 
   measure(largest) {
@@ -121,11 +134,22 @@ class HeatMap {
   draw() {
     if (!this.grid) return;
     const { down, across } = this.grid;
-    const [rows, cols] = this.sight().map(([first, stop]) => Array.from({ length: stop - first }, (_, at) => first + at));
+    const [rows, cols] = this.sight().map(([first, stop]) =>
+      Array.from({ length: stop - first }, (_, at) => first + at),
+    );
     const label = (axis, row, scope) => make("th", { scope, title: axis.label }, shown(axis, row));
     const widths = [...this.labelWidths, ...cols.map(() => this.cellWidth)];
-    const head = across.axes.map((axis) => make("tr", {}, ...down.axes.map(() => make("th")), ...cols.map((col) => label(axis, across.samples[col], "col"))));
-    const body = rows.map((row) => make("tr", {}, ...down.axes.map((axis) => label(axis, down.samples[row], "row")), ...cols.map((col) => this.cell(row, col))));
+    const head = across.axes.map((axis) =>
+      make("tr", {}, ...down.axes.map(() => make("th")), ...cols.map((col) => label(axis, across.samples[col], "col"))),
+    );
+    const body = rows.map((row) =>
+      make(
+        "tr",
+        {},
+        ...down.axes.map((axis) => label(axis, down.samples[row], "row")),
+        ...cols.map((col) => this.cell(row, col)),
+      ),
+    );
     byId("map-table").style.width = `${widths.reduce((sum, width) => sum + width, 0)}px`;
     byId("map-table").replaceChildren(
       make("colgroup", {}, ...widths.map((width) => make("col", { style: `width: ${width}px` }))),
@@ -167,13 +191,23 @@ class HeatMap {
   }
 
   move(event) {
-    const steps = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], PageUp: [-10, 0], PageDown: [10, 0], Home: [0, -Infinity], End: [0, Infinity] };
+    const steps = {
+      ArrowUp: [-1, 0],
+      ArrowDown: [1, 0],
+      ArrowLeft: [0, -1],
+      ArrowRight: [0, 1],
+      PageUp: [-10, 0],
+      PageDown: [10, 0],
+      Home: [0, -Infinity],
+      End: [0, Infinity],
+    };
     if (!(event.key in steps)) return;
     event.preventDefault();
     const counts = [this.grid.down.samples.length, this.grid.across.samples.length];
     const within = (place, side) => Math.max(0, Math.min(counts[side] - 1, place + steps[event.key][side]));
     const [down, across] = this.chosen?.map(within) ?? this.sight().map(([first]) => first);
-    const reveal = (scrolled, room, size, place) => Math.min(Math.max(scrolled, (place + 1 - Math.floor(room / size)) * size), place * size);
+    const reveal = (scrolled, room, size, place) =>
+      Math.min(Math.max(scrolled, (place + 1 - Math.floor(room / size)) * size), place * size);
     this.box.scrollTop = reveal(this.box.scrollTop, this.box.clientHeight - this.top, CELL_HEIGHT, down);
     this.box.scrollLeft = reveal(this.box.scrollLeft, this.box.clientWidth - this.left, this.cellWidth, across);
     this.choose([down, across]);

@@ -18,7 +18,11 @@ class RowList {
   constructor(table, onSort) {
     this.table = table;
     this.heads = table.columns.map((column) => {
-      const button = make("button", { type: "button", title: `Sort by ${column.name}`, onclick: () => onSort(column.name) }, column.label);
+      const button = make(
+        "button",
+        { type: "button", title: `Sort by ${column.name}`, onclick: () => onSort(column.name) },
+        column.label,
+      );
       return make("th", { scope: "col", className: column.style }, button);
     });
     this.body = make("tbody");
@@ -33,14 +37,20 @@ class RowList {
     this.table.columns.forEach(({ name }, place) => {
       this.heads[place].ariaSort = view.sort === name ? "ascending" : view.sort === `-${name}` ? "descending" : null;
     });
-    byId("count").textContent = `${rows.length.toLocaleString("en")} of ${this.table.length.toLocaleString("en")} rows match`;
+    byId("count").textContent =
+      `${rows.length.toLocaleString("en")} of ${this.table.length.toLocaleString("en")} rows match`;
     this.turnTo(0);
   }
 
   turnTo(first) {
     this.first = first;
     const page = this.rows.slice(first, first + PAGE_ROWS);
-    const line = (row) => make("tr", {}, ...this.table.columns.map((column) => make("td", { className: column.style }, shown(column, row, 2))));
+    const line = (row) =>
+      make(
+        "tr",
+        {},
+        ...this.table.columns.map((column) => make("td", { className: column.style }, shown(column, row, 2))),
+      );
     this.body.replaceChildren(...page.map(line));
     byId("page").textContent = page.length ? `Rows ${first + 1} to ${first + page.length}` : "";
     byId("previous").disabled = first === 0;

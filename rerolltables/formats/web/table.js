@@ -28,7 +28,8 @@ function shown(column, row, decimals) {
   if (column.style === "decimal") return number.toFixed(decimals + 1);
   const step = 10 ** -decimals;
   if (column.name === "psuccess" && number > 0 && number * 100 < step / 2) return `<${step.toFixed(decimals)}%`;
-  if (column.name === "psuccess" && number < 1 && number * 100 >= 100 - step / 2) return `>${(100 - step).toFixed(decimals)}%`;
+  if (column.name === "psuccess" && number < 1 && number * 100 >= 100 - step / 2)
+    return `>${(100 - step).toFixed(decimals)}%`;
   return `${(number * 100).toFixed(decimals)}%`;
 }
 

@@ -47,7 +47,10 @@ function rowsAtHeldValues(table, view) {
 }
 
 function rowsInRange(table, view, rows) {
-  const bound = (text, otherwise) => (Number.isFinite(parseFloat(text)) ? Number((parseFloat(text) / 100).toPrecision(14)) : otherwise);
+  const bound = (text, otherwise) =>
+    Number.isFinite(parseFloat(text)) ? Number((parseFloat(text) / 100).toPrecision(14)) : otherwise;
   const [least, most] = [bound(view.min, -Infinity), bound(view.max, Infinity)];
-  return table.chance ? rows.filter((row) => table.chance.numbers[row] >= least && table.chance.numbers[row] <= most) : rows;
+  return table.chance
+    ? rows.filter((row) => table.chance.numbers[row] >= least && table.chance.numbers[row] <= most)
+    : rows;
 }
