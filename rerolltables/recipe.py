@@ -76,7 +76,7 @@ def load_recipe(source: str, running: Mapping[str, Any]) -> Recipe:
         version = document.get("format_version")
         if version is None:
             raise InputError(f"the first line should be: format_version = {RECIPE_FORMAT}")
-        if version != RECIPE_FORMAT or isinstance(version, bool):
+        if str(version) != str(RECIPE_FORMAT):
             raise InputError(f"format_version is {quoted(version)}, and this rerolltables reads {RECIPE_FORMAT}")
         with blame("formats"):
             formats = parse_formats(_texts(document.get("formats", _DEFAULT_FORMATS)), list(FORMATS))

@@ -24,6 +24,12 @@ SELECTION = [
     ),
     click.Option(["--columns"], metavar="COLUMNS", help="Keep only these columns, in this order."),
 ]
+NUMBERS = [
+    click.Option(["--decimals"], metavar="N|full", help="Decimals to show. CSV has 6; Parquet always keeps them all."),
+    click.Option(
+        ["--decimal-comma"], is_flag=True, help="Write 0,5 and separate with ; for a spreadsheet that expects it."
+    ),
+]
 OUTPUT = [
     click.Option(
         ["-o", "--output"],
@@ -31,10 +37,7 @@ OUTPUT = [
         help="Write a .csv, .tsv, .xlsx, .parquet, .md or .html file, or Parquet parts into a FOLDER/. Without it, "
         "a terminal gets a short table and a pipe gets CSV.",
     ),
-    click.Option(["--decimals"], metavar="N|full", help="Decimals to show. CSV has 6; Parquet always keeps them all."),
-    click.Option(
-        ["--decimal-comma"], is_flag=True, help="Write 0,5 and separate with ; for a spreadsheet that expects it."
-    ),
+    *NUMBERS,
 ]
 RUNNING = [
     click.Option(["--jobs"], type=int, metavar="N", help="How many cores to use.  [default: all]"),

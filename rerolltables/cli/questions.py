@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from rerolltables.cli.options import OUTPUT, SELECTION, command, option_for
+from rerolltables.cli.options import NUMBERS, OUTPUT, SELECTION, command, option_for
 from rerolltables.cli.output import deliver, say
 from rerolltables.decoding import decode
 from rerolltables.questions.calc import chance_in_words, headline, reading
@@ -15,6 +15,7 @@ from rerolltables.questions.matchups import RULE_NAMES, Matchup, parse_matchups,
 from rerolltables.tables.target import KIND
 
 _MATCHUPS = click.Argument(["matchups"], nargs=-1)
+_FIGURES_TO = click.Option(["-o", "--output"], metavar="FILE", help="Write the figures as a table, with no verdict.")
 _RULES = [option_for(KIND.parameters[name], single=True) for name in RULE_NAMES if name != "ties"] + [
     click.Option(
         ["--ties"], metavar="lose|win", help="For the offense.  [default: lose; with --tabletop, win against a number]"
@@ -38,7 +39,7 @@ def calc(matchups: Sequence[str], **rules: Any) -> None:
     say(("Each line is the chance of a hit (weak, mean and strong hit). " * (len(parsed) > 1)) + rules_in_force(parsed))
 
 
-@command([_MATCHUPS, *_RULES, *OUTPUT], 'compare "d400(3x) vs d400(2x)" "d420(2x) vs d400(2x)"')
+@command([_MATCHUPS, *_RULES, _FIGURES_TO, *NUMBERS], 'compare "d400(3x) vs d400(2x)" "d420(2x) vs d400(2x)"')
 def compare(matchups: Sequence[str], **options: Any) -> None:
     """Choices side by side, with a verdict.
 

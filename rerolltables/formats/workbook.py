@@ -1,5 +1,6 @@
 """Write a workbook with the sheets Grid, Pivot, Data and About."""
 
+import io
 import json
 import tempfile
 from math import prod
@@ -55,6 +56,7 @@ def write(stream: Stream, path: Path, look: Look) -> int:
         )
         table, columns = table.append_column(BAND, to_arrow(band, pa.int64())), [*columns, _BAND]
 
+    packed = io.BytesIO()  # XlsxWriter leaves its archive open if the disk fills, so that is made in memory
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         options = {
             "constant_memory": True,
@@ -62,7 +64,7 @@ def write(stream: Stream, path: Path, look: Look) -> int:
             "nan_inf_to_errors": True,
             "use_zip64": len(table) > 500_000,
         }
-        book = xlsxwriter.Workbook(path, options)
+        book = xlsxwriter.Workbook(packed, options)
         book.set_properties({"title": stream.origin.title})
         book.set_custom_property(KEY, _short_record(stream))
         styles = Styles(book, look)
@@ -76,6 +78,7 @@ def write(stream: Stream, path: Path, look: Look) -> int:
             book.close()
         except FileCreateError as error:
             raise error.args[0] from None
+    path.write_bytes(packed.getbuffer())
     return len(table)
 
 

@@ -23,6 +23,6 @@ KINDS: dict[str, Kind] = {module.KIND.name: module.KIND for module in _MODULES}
 
 def find_kind(name: object) -> Kind:
     """The table with this name; `fudge_totals` does as well as `fudge-totals`."""
-    if kind := KINDS.get(str(name).replace("_", "-")):
+    if kind := KINDS.get(str(name).lower().replace("_", "-")):
         return kind
     raise unknown("table", name, KINDS)

@@ -1,3 +1,4 @@
+import gc
 import json
 import re
 from pathlib import Path
@@ -8,6 +9,9 @@ import pyarrow.parquet as pq
 import pytest
 
 import rerolltables as rt
+from rerolltables.formats.look import Look
+from rerolltables.opening import open_table
+from rerolltables.saving import FORMATS
 from tests.helpers import ROOT, every_table, function_of, small
 
 NOTES = [
@@ -190,3 +194,12 @@ def test_text_too_long_for_a_cell_is_refused_not_cut():
     with pytest.raises(rt.InputError, match="32,767"):
         rt.write(rt.equivalence(rows_from=pd.DataFrame({"die": [6], "rerolls": 1, "note": "x" * 40_000})), "t.xlsx")
     assert not list(Path().iterdir())
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+@pytest.mark.parametrize("ending", FORMATS)
+def test_a_full_disk_is_one_plain_error_in_every_format(ending):
+    with pytest.raises(OSError, match="No space left"):
+        FORMATS[ending].write(open_table(rt.faces()), Path("/dev/full"), Look())
+    gc.collect()
