@@ -14,17 +14,20 @@ import pytest
 
 import rerolltables as rt
 from rerolltables.axes import spell
+from rerolltables.cli import rerolltables as cli
 from rerolltables.tables import KINDS, common
 from tests.helpers import ROOT, every_table, function_of, small
 
 
 def test_the_public_surface_is_the_recorded_one():
-    """A name, keyword or column in surface.txt is a promise: add lines to it, and never change or remove one."""
+    """A name, keyword, flag or column in surface.txt is a promise: add lines to it, and never change or remove one."""
     lines = set(rt.__all__)
     for name in rt.__all__:
         if inspect.isfunction(function := getattr(rt, name)):
             lines |= {f"{name}({parameter})" for parameter in inspect.signature(function).parameters}
     lines |= {f"{name}: {column.name}" for name, kind in KINDS.items() for column in kind.columns()}
+    for name, command in cli.commands.items():
+        lines |= {f"{name} {flag}" for parameter in command.params for flag in parameter.opts if flag.startswith("-")}
     assert lines == set((ROOT / "tests" / "surface.txt").read_text().splitlines())
 
 

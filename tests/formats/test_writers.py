@@ -200,6 +200,7 @@ def test_text_too_long_for_a_cell_is_refused_not_cut():
 @pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
 @pytest.mark.parametrize("ending", FORMATS)
 def test_a_full_disk_is_one_plain_error_in_every_format(ending):
+    Path("full").symlink_to("/dev/full")
     with pytest.raises(OSError, match="No space left"):
-        FORMATS[ending].write(open_table(rt.faces()), Path("/dev/full"), Look())
+        FORMATS[ending].write(open_table(rt.faces()), Path("full"), Look())
     gc.collect()
