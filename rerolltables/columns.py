@@ -1,12 +1,12 @@
 """What a column means, and how its values are shown."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from rerolltables.axes import Axis
-from rerolltables.errors import unknown
+from rerolltables.errors import InputError, unknown
 from rerolltables.numerals import bare_number, plain_text
 
 # percent and decimal are results, written with fixed decimals; number is written as it is.
@@ -85,6 +85,11 @@ def find(columns: Iterable[Column], name: str) -> Column:
     if found is None:
         raise unknown("column", name.strip(), by_name)
     return found
+
+
+def check_distinct(names: Sequence[str]) -> None:
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"{repeated[0]} is named twice")
 
 
 def split_names(names: Names) -> list[str]:

@@ -8,7 +8,7 @@ import pyarrow as pa
 from rerolltables.axes import Value
 from rerolltables.columns import Column, squash
 from rerolltables.errors import InputError, blame, listed, quoted
-from rerolltables.formats.sheet import BAND, Sheet, free_name
+from rerolltables.formats.sheet import BAND, free_name
 from rerolltables.formats.sheets import read_sheet
 from rerolltables.formats.tidy import Tidier
 from rerolltables.kind import Kind
@@ -23,9 +23,9 @@ def read_own_rows(
         tidier = Tidier(sheet, [column for column in kind.columns() if column.name in kind.axes])
         found = {column.name for column in tidier.known.values()}
         others = [header for header in sheet.table.column_names if header not in tidier.known]
-        _check_headers(
-            sheet, kind, found, others, {name for name, values in axes.items() if len(values) == 1} | given, given
-        )
+        _check_headers(kind, found, others, axes, given)
+        if not len(sheet.table):
+            raise InputError("there are no rows under the header")
 
         own_axes = {}
         for header, column in tidier.known.items():
@@ -48,7 +48,7 @@ def read_own_rows(
 
 
 def _check_headers(
-    sheet: Sheet, kind: Kind, found: set[str], others: list[str], settled: set[str], given: set[str]
+    kind: Kind, found: set[str], others: list[str], axes: Mapping[str, list[Value]], given: set[str]
 ) -> None:
     absent = {squash(name): name for name in kind.axes if name not in found | given}
     for header in others:
@@ -56,10 +56,8 @@ def _check_headers(
             raise InputError(f"is the column {quoted(header)} meant to be {absent[close[0]]}? Correct or rename it")
     if not found:
         raise InputError(f"no column is an axis of {kind.name}; the header row should name some of {listed(kind.axes)}")
-    if missing := [name for name in absent.values() if name not in settled]:
+    if missing := [name for name in absent.values() if len(axes[name]) > 1]:
         option = "--" + missing[0].replace("_", "-")
         raise InputError(
             f"missing column {listed(missing)}; add it to the file, or give it as an option, like {option}"
         )
-    if not len(sheet.table):
-        raise InputError("there are no rows under the header")

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from rerolltables.arrays import to_arrow
-from rerolltables.columns import Column, Names, find, split_names
+from rerolltables.columns import Column, Names, check_distinct, find, split_names
 from rerolltables.engine.common import Array
 from rerolltables.errors import InputError, blame, listed
 from rerolltables.kind import Layout
@@ -61,10 +61,11 @@ class Pivoter:
         return [name for name in self.varying() if ((codes := self.levels(name)[1]) != codes[first][place]).any()]
 
     def constants(self, used: Sequence[str] = ()) -> str:
-        """The other axes that have a single value, in words, leaving out those that the rules state."""
+        """The other axes that have a single value, as a sentence, leaving out those that the rules state."""
         hidden = {*used, *self.varying(), "low_face", "ties"}
         fixed = [column for name, column in self.columns.items() if column.axis and name not in hidden]
-        return ", ".join(describe(column, self.levels(column.name)[0][0]) for column in fixed if len(self.table))
+        words = [describe(column, self.levels(column.name)[0][0]) for column in fixed if len(self.table)]
+        return f"With {', '.join(words)}." if words else ""
 
     def grid(self, layout: Layout) -> Grid:
         if loose := self.loose_axes(layout.rows + layout.cols):
@@ -102,8 +103,7 @@ def choose_layout(stream: Stream, rows: Names = None, cols: Names = None, values
             tuple(find(stream.columns, n).name for n in split_names(x)) for x in (rows, cols, values)
         )
         named = down + across + value
-        if repeated := [name for name in named if named.count(name) > 1]:
-            raise InputError(f"{repeated[0]} is named twice")
+        check_distinct(named)
         natural = stream.origin.kind.layout if stream.origin.kind else Layout((), ())
         free = [name for name in stream.schema.names if name not in named]
         down = down if rows is not None else tuple(name for name in natural.rows if name in free)
@@ -115,6 +115,14 @@ def choose_layout(stream: Stream, rows: Names = None, cols: Names = None, values
         if not down + across:
             raise InputError("name the columns to lay out, with --rows and --cols")
         return Layout(down, across, value[0])
+
+
+def natural_layout(stream: Stream) -> Layout | None:
+    """None for a table that lacks the columns for a pivot."""
+    try:
+        return choose_layout(stream)
+    except InputError:
+        return None
 
 
 def wide_stream(stream: Stream, layout: Layout, *, for_people: bool) -> Stream:
@@ -133,7 +141,7 @@ def wide_stream(stream: Stream, layout: Layout, *, for_people: bool) -> Stream:
         arrays.append(to_arrow(cells, stream.schema.field(layout.values).type))
     across = f" Across: {listed(column.label.lower() for column in grid.cols)}." if grid.cols else ""
     constants = pivoter.constants(layout.rows + layout.cols)
-    note = f"Cells: {grid.value.label.lower()} ({grid.value.name}).{across}" + f" With {constants}." * bool(constants)
+    note = f"Cells: {grid.value.label.lower()} ({grid.value.name}).{across} {constants}".strip()
     table = pa.Table.from_arrays(arrays, names=[column.name for column in columns])
     return Stream.of(table, columns, replace(stream.origin, kind=None, note=note))
 

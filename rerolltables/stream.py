@@ -64,6 +64,11 @@ class Origin:
     def title(self) -> str:
         return self.kind.title if self.kind else "Table"
 
+    @property
+    def details(self) -> str:
+        """What the table's description says after its title."""
+        return " ".join(self.kind.description.split("\n")[1:]).strip() if self.kind else ""
+
 
 @dataclass(frozen=True)
 class Stream:

@@ -50,11 +50,11 @@ class Sweep:
     @property
     def rows(self) -> int:
         lengths = self._listing_lengths
-        return int(lengths.sum()) * (self._combinations // lengths.size) if lengths.size else 0
+        return int(lengths.sum()) * (self._combination_count // lengths.size) if lengths.size else 0
 
     @property
     def count(self) -> int:
-        return -(-self._combinations // self._block_combinations)
+        return -(-self._combination_count // self._block_combinations)
 
     def over(self, names: Sequence[str]) -> Rows:
         """Every combination of just these axes."""
@@ -98,7 +98,7 @@ class Sweep:
     def _inputs(self, number: int) -> dict[str, Array]:
         _keep_freed_memory()
         start = number * self._block_combinations
-        rows = _combinations(self.factors, start, min(start + self._block_combinations, self._combinations))
+        rows = _combinations(self.factors, start, min(start + self._block_combinations, self._combination_count))
         if not self.kind.listing:
             return rows
         owner, position = runs(self.kind.listing.length(rows))
@@ -118,7 +118,7 @@ class Sweep:
         return to_arrow(values, self.schema.field(column.name).type, column.axis.choices if column.axis else ())
 
     @cached_property
-    def _combinations(self) -> int:
+    def _combination_count(self) -> int:
         return prod(map(_length, self.factors))
 
     @cached_property
@@ -130,7 +130,7 @@ class Sweep:
     def _block_combinations(self) -> int:
         """Blocks are all about the same size, so that workers finish together."""
         most = max(self.kind.block_rows // int(self._listing_lengths.max(initial=1)), 1)
-        return -(-self._combinations // -(-self._combinations // most)) if self._combinations else 1
+        return -(-self._combination_count // -(-self._combination_count // most)) if self._combination_count else 1
 
 
 @cache

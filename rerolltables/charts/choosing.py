@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, get_args
 import numpy as np
 import pyarrow as pa
 
-from rerolltables.columns import Column, Names, find, split_names
+from rerolltables.columns import Column, Names, check_distinct, find, split_names
 from rerolltables.conditions import parse_conditions
 from rerolltables.engine.common import Array
 from rerolltables.errors import InputError, blame, listed, unknown
@@ -54,9 +54,7 @@ def check_wishes(stream: Stream, wishes: Wishes) -> dict[str, list[str]]:
     for role in "x", "y", "series", "panels":
         with blame(role):
             named[role] = [find(stream.columns, name).name for name in split_names(getattr(wishes, role))]
-    everything = [name for names in named.values() for name in names]
-    if repeated := [name for name in everything if everything.count(name) > 1]:
-        raise InputError(f"{repeated[0]} is named twice")
+    check_distinct([name for names in named.values() for name in names])
     if len(named["x"]) > 1:
         raise InputError("x takes one column")
     with blame("highlight"):
@@ -88,7 +86,7 @@ def choose(stream: Stream, wishes: Wishes) -> Picture:
 
     constants = pivoter.constants([x, *series, *panels])
     pivoter, held = _hold(pivoter, [x, *series, *panels])
-    notes = [f"Held fixed: {', '.join(held)}." * bool(held), f"With {constants}." * bool(constants)]
+    notes = [f"Held fixed: {', '.join(held)}." * bool(held), constants]
     for names, most in (series, _MOST_SERIES if kind != "heatmap" else 0), ([x], _MOST_BARS * (kind == "bar")):
         if most and (count := len(pivoter.keys(names)[0])) > most:
             pivoter = _thinned(pivoter, names, most)
@@ -123,8 +121,7 @@ def _listed(stream: Stream, pivoter: Pivoter, y: str, wishes: Wishes) -> Picture
     rows, value = tuple(pivoter.columns[name] for name in names), pivoter.columns[y]
     cells = np.asarray(pivoter.table[y].cast(pa.float64()))[:, None]
     grid = Grid(rows, (), value, pivoter.labels(names, np.arange(len(cells))), [()], cells)
-    constants = pivoter.constants()
-    caption = f"With {constants}. " * bool(constants) + stream.origin.rules
+    caption = f"{pivoter.constants()} {stream.origin.rules}".strip()
     return Picture("list", wishes.title or value.label, caption, [Panel("", [grid], set())], 1)
 
 

@@ -82,22 +82,14 @@ def option_for(parameter: Parameter, *, single: bool = False) -> click.Option:
     if not isinstance(about, Axis) and not about.choices:
         return click.Option(flags, is_flag=True, default=None, help=about.description)
     default = f"{preset.cogg}; with --tabletop, {preset.tabletop}" if preset else default
-    limits = f"{about.allowed}; " if isinstance(about, Axis) and not about.choices else ""
     several = isinstance(about, Axis) and not single
-    metavar = (
-        "|".join(about.choices)
-        if 0 < len(about.choices) < 3
-        else "NAMES"
-        if about.choices
-        else "VALUES"
-        if several
-        else "N"
-    )
-    choices = (
-        f"One or more of: {about.allowed}. "
-        if isinstance(about, Axis) and metavar == "NAMES" and about.choices[0] not in about.description
-        else ""
-    )
-    return click.Option(
-        flags, multiple=several, metavar=metavar, help=f"{about.description} {choices} [{limits}default: {default}]"
-    )
+    metavar, words, limits = "VALUES" if several else "N", "", ""
+    if len(about.choices) > 2:
+        metavar = "NAMES"
+        words = "" if about.choices[0] in about.description else f"One or more of: {', '.join(about.choices)}. "
+    elif about.choices:
+        metavar = "|".join(about.choices)
+    elif isinstance(about, Axis):
+        limits = f"{about.allowed}; "
+    text = f"{about.description} {words} [{limits}default: {default}]"
+    return click.Option(flags, multiple=several, metavar=metavar, help=text)

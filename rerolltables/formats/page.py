@@ -21,7 +21,7 @@ from rerolltables.formats.csv import DECIMALS
 from rerolltables.formats.datapackage import SIGNATURE, Saved
 from rerolltables.formats.look import Look
 from rerolltables.kind import Layout
-from rerolltables.pivoting import Pivoter, choose_layout
+from rerolltables.pivoting import Pivoter, natural_layout
 from rerolltables.stream import Stream
 
 MOST_ROWS = 250_000
@@ -44,10 +44,7 @@ def check(stream: Stream, look: Look) -> None:
 def write(stream: Stream, path: Path, look: Look) -> int:
     table, origin = stream.collect(_check_length), stream.origin
     pivoter = Pivoter(table, stream.columns)
-    try:
-        layout = look.layout or choose_layout(stream)
-    except InputError:
-        layout = Layout((), (), "")
+    layout = look.layout or natural_layout(stream) or Layout((), (), "")
     data = {
         "name": origin.name,
         "layout": layout._asdict(),
@@ -58,10 +55,9 @@ def write(stream: Stream, path: Path, look: Look) -> int:
     # Compressed and in base 64, no text of the user's can close the element that holds it.
     packed = gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)
     script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
-    about = " ".join(origin.kind.description.split("\n")[1:]).strip() if origin.kind else ""
     page = Template(_asset("explorer.html")).substitute(
         title=escape(origin.title),
-        about=escape(f"{about} {origin.rules}"),
+        about=escape(f"{origin.details} {origin.rules}"),
         command=escape(origin.command),
         signature=SIGNATURE,
         style=_asset("style.css"),
@@ -101,7 +97,6 @@ def _column(column: Column, pivoter: Pivoter, look: Look) -> dict[str, Any]:
         "label": column.label,
         "description": column.description,
         "style": column.style,
-        "own": column.users_own,
         "cells": cell_texts(cells, column, places).fill_null("").to_pylist(),
     }
     if column.axis:

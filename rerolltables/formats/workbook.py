@@ -21,7 +21,7 @@ from rerolltables.formats.record import KEY, record_of
 from rerolltables.formats.sheet import BAND
 from rerolltables.formats.workbook_styles import Styles
 from rerolltables.kind import Layout
-from rerolltables.pivoting import Grid, Pivoter, choose_layout
+from rerolltables.pivoting import Grid, Pivoter, natural_layout
 from rerolltables.stream import Stream
 
 _SHEET_COLUMNS = 16_384
@@ -39,7 +39,7 @@ _INSTEAD = "Use fewer values, keep some rows with --where, or write .parquet and
 def check(stream: Stream, look: Look) -> None:
     _check_length(stream.rows or 0)
     distinct = stream.source.distinct()
-    if stream.rows and distinct and (layout := _layout(stream, look)):
+    if stream.rows and distinct and (layout := look.layout or natural_layout(stream)):
         _check_width(layout, [distinct.get(name, 1) for name in layout.cols])
 
 
@@ -82,17 +82,9 @@ def write(stream: Stream, path: Path, look: Look) -> int:
     return len(table)
 
 
-def _layout(stream: Stream, look: Look) -> Layout | None:
-    """None for a table that lacks the columns for a pivot."""
-    try:
-        return look.layout or choose_layout(stream)
-    except InputError:
-        return None
-
-
 def _natural_grid(stream: Stream, pivoter: Pivoter) -> Grid | None:
     """The table's own layout, with any other axis that varies going down as well."""
-    layout = _layout(stream, Look())
+    layout = natural_layout(stream)
     if layout is None or not len(pivoter.table):
         return None
     layout = layout._replace(rows=(*pivoter.loose_axes(layout.rows + layout.cols), *layout.rows))

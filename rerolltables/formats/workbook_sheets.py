@@ -34,7 +34,7 @@ def add_grid(book: Any, styles: Styles, origin: Origin, grid: Grid, constants: s
         f"In each cell: {grid.value.label.lower()} ({grid.value.name}). The About sheet says more.",
         styles.note,
     )
-    put(sheet, 2, 0, (f"With {constants}. " * bool(constants) + origin.rules).strip(), styles.note)
+    put(sheet, 2, 0, f"{constants} {origin.rules}".strip(), styles.note)
 
     filler, right = styles.heading, styles.of(**HEADING, align="right")
     for depth, column in enumerate(grid.cols):
@@ -138,9 +138,8 @@ def add_data(book: Any, styles: Styles, table: pa.Table, columns: Sequence[Colum
 
 def add_about(book: Any, styles: Styles, origin: Origin, columns: Sequence[Column], rows: int, has_grid: bool) -> None:
     sheet = book.add_worksheet("About")
-    details = " ".join(origin.kind.description.split("\n")[1:]).strip() if origin.kind else ""
     facts = {
-        "What it is": details,
+        "What it is": origin.details,
         "Rules": origin.rules.removeprefix("Rules: "),
         "Rows": f"{rows:,}",
         "Command": origin.command[:2000],
