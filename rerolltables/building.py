@@ -68,9 +68,10 @@ def run_build(build: Build, progress: bool) -> tuple[list[Saved], list[Path]]:
         stage = draft_in(folder)
         try:
             stage.mkdir(parents=True)
+            inputs = [entry.stream.origin.read_from for entry in build.recipe.entries]
             for entry in build.recipe.entries:
                 for name in entry.formats:
-                    check_writable(folder / f"{entry.name}.{name}", entry.stream.origin.read_from)
+                    check_writable(folder / f"{entry.name}.{name}", *inputs)
             saved = []
             with progress_bar(progress, build.recipe.name, len(build.recipe.entries), " entries") as done:
                 for entry in build.recipe.entries:

@@ -131,3 +131,9 @@ def test_without_matplotlib_a_build_leaves_out_the_charts(run, monkeypatch):
     outcome = run("build fate")
     assert outcome.status == 0 and "charts are left out" in outcome.err
     assert {path.suffix for path in Path("fate").glob("invoke.*")} == {".csv", ".xlsx", ".html"}
+
+
+def test_one_entry_cannot_replace_the_file_that_another_reads(refused):
+    Path("faces.csv").write_text("die,rerolls,note\n6,1,mine\n")
+    Path("r.toml").write_text(f'{START}[[table]]\ntable = "equivalence"\nrows-from = "faces.csv"\n')
+    assert "would be lost" in refused("build r.toml -o .")

@@ -126,7 +126,10 @@ class Tidier:
         if column.style == "text" or not re.search(r"\d[.,' ]\d|^\W?,\d", text):
             return cell
         if "." in text and "," in text:
-            text = text.replace(min(".,", key=text.rindex), "")
+            separator, mark = sorted(".,", key=text.rindex)
+            if not re.match(_GROUPED, text.rpartition(mark)[0]) or text.count(mark) > 1:
+                return cell  # not a number in any dialect, which the caller will say
+            text = text.replace(separator, "")
         elif match := re.match(_GROUPED, text):
             separator = match[1][0]
             certain = separator in "' " or text.count(separator) > 1

@@ -143,3 +143,12 @@ def test_missing_axes_come_from_options_and_single_defaults(ok, refused):
 def test_a_users_column_with_a_results_name_is_kept():
     table = rt.fudge(rows_from=pd.DataFrame({"skill": [0], "target": 2, "psuccess": "my guess"}), strategy="risky")
     assert table[["psuccess", "your_psuccess"]].values.tolist() == [[5 / 27, "my guess"]]
+
+
+@pytest.mark.parametrize("cell", ["1,2.5", "1.2,5", "12,34.5", "1.000,000.5"])
+def test_both_marks_are_read_only_as_thousands_and_decimals(refused, cell):
+    Path("good.csv").write_text("die;mean_shift\n6;1,234.5\n8;1.234,5\n")
+    assert rt.read("good.csv").mean_shift.tolist() == [1234.5, 1234.5]
+    Path("bad.csv").write_text(f"die;rerolls\n6;{cell}\n")
+    for line in "faces --rows-from bad.csv", "query bad.csv":
+        assert f"row 2, column rerolls: '{cell}' is not a number" in refused(line)
