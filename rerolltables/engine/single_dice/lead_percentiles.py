@@ -4,8 +4,6 @@ They are defined as in `engine.percentiles`. Here the dice are too large to list
 So the search starts from a good guess, improves it by Newton's method, and settles near-ties in integers.
 """
 
-from functools import lru_cache
-
 import numpy as np
 
 from rerolltables.engine.arrays import Array
@@ -18,6 +16,10 @@ _SHARES = LOW, HIGH
 _NEWTON_STEPS = 8  # after these, plain bisection
 _ANCHOR_STEPS, _ANCHOR_FACES = 64, 1024
 _MIN_ROWS_FOR_ANCHORS = 512  # the average number of rows per style at which anchors save more time than they take
+
+# The solved anchors of each pair of rerolls. The blocks of a sweep repeat the same pairs.
+_anchor_cache: dict[tuple[float, float], Array] = {}
+_MAX_CACHED_PAIRS = 2000
 
 
 def lead_percentiles(
@@ -135,16 +137,26 @@ def _guesses(contests: Contests, needed: Array, mean: Array, density: Array) -> 
     anchor = place.astype(np.intp)
     place -= anchor
     anchor += np.repeat(np.arange(len(starts)) * _ANCHOR_STEPS, np.diff(edges))
-    size, slope, shift = _anchors(tuple(rerolls)).take(anchor, axis=2)
+    size, slope, shift = _anchors(list(rerolls)).take(anchor, axis=2)
     return np.asarray((size + place * slope) * faces + shift * (needed - 0.5) + 0.5)
 
 
-@lru_cache(maxsize=128)  # the blocks of a sweep repeat the same pairs of rerolls
-def _anchors(rerolls: tuple[tuple[float, float], ...]) -> Array:
-    """Solve the anchors: for each pair of rerolls, contests with a range of ratios between the two dice's sizes.
+def _anchors(rerolls: list[tuple[float, float]]) -> Array:
+    """The anchors of these pairs of rerolls, one pair after another. Those not in the cache are solved together."""
+    anchors = {pair: found for pair in rerolls if (found := _anchor_cache.get(pair)) is not None}
+    if missing := [pair for pair in rerolls if pair not in anchors]:
+        anchors.update(zip(missing, _solve_anchors(missing), strict=True))
+        if len(_anchor_cache) > _MAX_CACHED_PAIRS:
+            _anchor_cache.clear()
+        _anchor_cache.update(anchors)
+    return np.concatenate([anchors[pair] for pair in rerolls], axis=-1)
 
-    Returns three arrays: each percentile divided by the faces of both dice, how that changes up to the next ratio, and
-    how the percentile moves with the lead needed. They only feed guesses, so they never change a result.
+
+def _solve_anchors(rerolls: list[tuple[float, float]]) -> Array:
+    """For each pair of rerolls, solve contests with a range of ratios between the two dice's sizes.
+
+    Each pair gets three arrays: each percentile divided by the faces of both dice, how that changes up to the next
+    ratio, and how the percentile moves with the lead needed. They only feed guesses, so they never change a result.
     """
     steps = np.linspace(0, _ANCHOR_FACES, _ANCHOR_STEPS + 1).clip(2, _ANCHOR_FACES - 1)
     grids = np.meshgrid(range(len(rerolls)), steps, [0.0, 1.0], _SHARES, indexing="ij")
@@ -154,6 +166,6 @@ def _anchors(rerolls: tuple[tuple[float, float], ...]) -> Array:
     goal = tails(contests, needed)[0] * (1 - share / TWENTIETHS)
     guess = np.maximum(np.floor(np.where(share == LOW, 0.1, 0.7) * faces), needed)
     quantile = _search(contests, needed, goal, guess, tails(contests, guess))
-    from_zero, from_one = quantile.reshape(len(rerolls), -1, 2, 2).transpose(2, 3, 0, 1)
+    from_zero, from_one = quantile.reshape(len(rerolls), -1, 2, 2).transpose(2, 0, 3, 1)
     size = (from_zero + from_one - 1) / 2 / _ANCHOR_FACES
-    return np.stack([size[..., :-1], np.diff(size), (from_one - from_zero)[..., :-1]]).reshape(3, 2, -1)
+    return np.stack([size[..., :-1], np.diff(size), (from_one - from_zero)[..., :-1]], axis=1)
