@@ -113,7 +113,8 @@ def _fill(
 def _sum_over(offense: RerolledDie, first: Array, length: Array) -> Array:
     """Sum the outcomes above each of the thresholds past the overlap."""
     nodes, weights = nodes_and_weights(offense.most_rolls, length.astype(np.intp))
-    return np.asarray(np.einsum("ij,ij->j", weights, offense.over(first, nodes)))
+    over = offense.reaching(offense.edges(first, nodes))[1]
+    return np.asarray(np.einsum("ij,ij->j", weights, over))
 
 
 def _sum_at_most(defense: RerolledDie, length: Array, lead: Array) -> Array:

@@ -59,12 +59,6 @@ class RerolledDie(NamedTuple):
         """Given a face's `edges`, count the outcomes at or above that face, and those above it. Overwrites `edges`."""
         return np.subtract(self.total(), edges, out=edges) if self.keeps_best else edges[::-1]
 
-    def over(self, first: Array, steps: Array) -> Array:
-        """Count the outcomes above the face `first + steps`."""
-        if self.keeps_best:
-            return np.asarray(self.total() - self._within((first + 1) + steps))
-        return self._within((self.faces - first - 1) - steps)
-
     def _within(self, faces: Array) -> Array:
         """Count the outcomes in which every roll lands in a given set of this many faces."""
         if self.one_fewer_chance is None:
