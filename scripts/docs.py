@@ -14,8 +14,9 @@ from pathlib import Path
 from unittest import mock
 
 from rerolltables.cli import main
+from rerolltables.declare.catalog import GAMES, MAIN_TABLES
 from rerolltables.declare.kind import Kind, Option
-from rerolltables.tables import GAMES, KINDS, MAIN_TABLES
+from rerolltables.tables import KINDS
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -71,7 +72,7 @@ def _overview() -> str:
     ]
     for kind in _in_order():
         link = f"[`{kind.name}`](#{kind.name})"
-        lines.append(f"| {f'**{link}**' if kind.name in MAIN_TABLES else link} | {kind.best_for} |")
+        lines.append(f"| {f'**{link}**' if kind.name in MAIN_TABLES else link} | {kind.summary.best_for} |")
     return "\n".join(lines) + "\n"
 
 

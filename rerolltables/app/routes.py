@@ -12,7 +12,8 @@ from werkzeug.exceptions import HTTPException
 from rerolltables.app import guards, limits
 from rerolltables.app.forms import form_of
 from rerolltables.app.jobs import Jobs, TooManyJobs
-from rerolltables.tables import GAMES, KINDS
+from rerolltables.declare.catalog import GAMES
+from rerolltables.tables import KINDS
 from rerolltables.version import SIGNATURE
 from rerolltables.web.links import FORMAT_NAMES
 from rerolltables.web.render_html import render_html

@@ -8,12 +8,17 @@ from typing import NoReturn
 
 import click
 
-from rerolltables.cli import build_command, file_commands, question_commands
-from rerolltables.cli.command_list import rerolltables
-from rerolltables.cli.output import remarks_shown, stderr_is_terminal
+from rerolltables.cli.command_list import MODULES, rerolltables
+from rerolltables.cli.messages import remarks_shown, stderr_is_terminal
 from rerolltables.cli.process_setup import drop_unwritable_output, set_up_process, signals_as_interrupts
 from rerolltables.errors import InputError
 from rerolltables.parallel.progress import clock
+
+_TO_SAVE_MEMORY = {
+    "file_commands": "Keep fewer rows with --where",
+    "question_commands": "Ask about fewer or smaller rolls",
+    "build_command": "Use fewer --jobs, or fewer values in the recipe",
+}
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -39,7 +44,8 @@ def main(arguments: list[str] | None = None) -> None:
     except InputError as error:
         _fail(str(error))
     except MemoryError:
-        _fail(f"there is not enough memory for this. {_less_memory(name)}")
+        advice = _TO_SAVE_MEMORY.get(MODULES.get(name, ""), "Use fewer values, or fewer --jobs")
+        _fail(f"there is not enough memory for this. {advice}")
     except OSError as error:
         if error.errno in (errno.EPIPE, errno.EINVAL) and not error.filename:  # a closed pipe (EINVAL on Windows)
             os._exit(0)  # the reader has all it wants, so do not wait for unfinished blocks
@@ -49,17 +55,6 @@ def main(arguments: list[str] | None = None) -> None:
         with suppress(OSError):
             click.echo("Stopped. Finished files are as they were.", err=True)
         os._exit(130)
-
-
-def _less_memory(name: str) -> str:
-    command = rerolltables.commands.get(name.replace("_", "-"))
-    if command in file_commands.COMMANDS:
-        return "Keep fewer rows with --where"
-    if command in question_commands.COMMANDS:
-        return "Ask about fewer or smaller rolls"
-    if command is build_command.build:
-        return "Use fewer --jobs, or fewer values in the recipe"
-    return "Use fewer values, or fewer --jobs"
 
 
 def _fail(message: str) -> NoReturn:

@@ -2,8 +2,9 @@
 
 import click
 
+from rerolltables.cli.messages import stderr_is_terminal
 from rerolltables.cli.options import RUNNING, command
-from rerolltables.cli.output import stderr_is_terminal, warn_if_long
+from rerolltables.cli.output import warn_if_long
 from rerolltables.declare.deferred import load_pyarrow
 
 

@@ -1,41 +1,61 @@
 """All the commands, and the first page of the help."""
 
-from collections.abc import Mapping
-from typing import Any
+from importlib import import_module
 
 import click
 
-from rerolltables.cli import app_command, build_command, file_commands, question_commands
 from rerolltables.cli.options import examples
-from rerolltables.cli.table_commands import table_command
+from rerolltables.declare.catalog import GAMES, MAIN_TABLES, SUMMARIES
 from rerolltables.errors import unknown
-from rerolltables.tables import GAMES, KINDS, MAIN_TABLES
 from rerolltables.version import VERSION
 
-_FIRST_COMMANDS = [app_command.app, build_command.build, *question_commands.COMMANDS]
+_FIRST_COMMANDS = {
+    "app": "Make any table in your browser, with no more commands.",
+    "build": "Write the standard set of tables, or those of a recipe.",
+    "calc": "The odds of a matchup, or the mean and range of a roll.",
+    "compare": "Choices side by side, with a verdict.",
+    "similar": "Matchups with about the same chance, nearest first.",
+}
+_FILE_COMMANDS = {
+    "query": "Filter, sort or convert a saved table.",
+    "pivot": "Lay a saved table out as a wide grid.",
+    "plot": "Draw a saved table as a chart.",
+}
+# The module of each command that is not a table.
+MODULES = {
+    "app": "app_command",
+    "build": "build_command",
+    **dict.fromkeys(("calc", "compare", "similar"), "question_commands"),
+    **dict.fromkeys(_FILE_COMMANDS, "file_commands"),
+}
 
 
 class _Commands(click.Group):
-    """A table's command is made only when it is needed, because making all their options would slow every run."""
+    """A command is imported only when it is run, because importing them all would slow every run."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*self.commands, *KINDS]
+        return [*MODULES, *SUMMARIES]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         name = cmd_name.replace("_", "-")
-        if name in KINDS:
-            return table_command(KINDS[name])
-        if name not in self.commands and not ctx.resilient_parsing:
-            raise unknown("command", cmd_name, self.list_commands(ctx))
-        return self.commands.get(name)
+        if name in MODULES:
+            command: click.Command = getattr(import_module(f"rerolltables.cli.{MODULES[name]}"), name)
+            return command
+        if name in SUMMARIES:
+            from rerolltables.cli.table_commands import table_command
+
+            return table_command(name)
+        if ctx.resilient_parsing:
+            return None
+        raise unknown("command", cmd_name, self.list_commands(ctx))
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         others = [name for names in GAMES.values() for name in names if name not in MAIN_TABLES]
-        sections: dict[str, Mapping[Any, str]] = {
-            "Start here": {command.name: command.get_short_help_str(90) for command in _FIRST_COMMANDS},
-            "The tables that answer most questions": {name: f"{KINDS[name].title}." for name in MAIN_TABLES},
-            "Other tables, and when to prefer them": {name: f"For {KINDS[name].best_for}." for name in others},
-            "Saved tables": {command.name: command.get_short_help_str(90) for command in file_commands.COMMANDS},
+        sections = {
+            "Start here": _FIRST_COMMANDS,
+            "The tables that answer most questions": {name: f"{SUMMARIES[name].title}." for name in MAIN_TABLES},
+            "Other tables, and when to prefer them": {name: f"For {SUMMARIES[name].best_for}." for name in others},
+            "Saved tables": _FILE_COMMANDS,
         }
         for heading, summaries in sections.items():
             with formatter.section(heading):
@@ -44,7 +64,6 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[*_FIRST_COMMANDS, *file_commands.COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     epilog=examples('calc "d100(1x) vs d150(-2x)"', 'calc "4d6kh3(1x) vs 15"', "check --help"),
     invoke_without_command=True,

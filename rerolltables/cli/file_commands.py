@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
+from rerolltables.cli.messages import stderr_is_terminal
 from rerolltables.cli.options import ENCODING, OUTPUT, SELECTION, WHERE, command
-from rerolltables.cli.output import deliver, destination, output_options_of, stderr_is_terminal
+from rerolltables.cli.output import deliver, destination, output_options_of
 from rerolltables.declare.deferred import load_pyarrow
 from rerolltables.declare.kind import ChartKind
 
@@ -104,6 +105,3 @@ def plot(file: str, output: str, where: tuple[str], encoding: str | None, **char
     from rerolltables.rows.selection import select
 
     draw(select(_open(file, encoding), where), ChartOptions(**chart_options), output)
-
-
-COMMANDS = [query, pivot, plot]

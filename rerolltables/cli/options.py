@@ -4,10 +4,6 @@ from collections.abc import Callable, Sequence
 
 import click
 
-from rerolltables.declare.axes import Axis
-from rerolltables.declare.kind import Parameter
-from rerolltables.errors import option_name
-
 Action = Callable[..., None]
 
 WHERE = click.Option(
@@ -58,22 +54,3 @@ def command(parameters: Sequence[click.Parameter], *example_lines: str) -> Calla
 
 def examples(*lines: str) -> str:
     return "\b\nExample:\n" + "\n".join(f"  rerolltables {line}" for line in lines)
-
-
-def option_for(parameter: Parameter, *, single: bool = False) -> click.Option:
-    """The option for one keyword of a table. Given more than once, an axis takes all the values."""
-    name, about, default, preset = parameter
-    axis = parameter.axis
-    if axis is None:
-        return click.Option([option_name(name)], is_flag=True, default=None, help=about.description)
-    if not isinstance(about, Axis) and about.names_column:
-        return click.Option([option_name(name)], metavar="COLUMN", help=about.description)
-    flags = [option_name(spelling) for spelling in (name, axis.alias) if spelling]
-    if preset:
-        default = f"{preset.cogg}; with --tabletop, {preset.tabletop}"
-    placeholder, hint = axis.usage()
-    if single and axis.style != "text":
-        placeholder = "N"
-    notes = f"{hint}; default: {default}" if hint else f"default: {default}"
-    several = isinstance(about, Axis) and not single
-    return click.Option(flags, multiple=several, metavar=placeholder, help=f"{about.description}  [{notes}]")

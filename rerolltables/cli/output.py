@@ -1,50 +1,17 @@
-"""Send a table where the options say, and tell the user what they need to know."""
+"""Send a table where the options say."""
 
 import shutil
 import sys
-import textwrap
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from rerolltables.cli.messages import stderr_is_terminal
 from rerolltables.errors import InputError
 from rerolltables.formats.output_options import SCREEN, SHEET_ROWS, OutputOptions, make_output_options
-from rerolltables.remarks import listening
 
 if TYPE_CHECKING:
     from rerolltables.rows.stream import Stream
-
-
-def stderr_is_terminal() -> bool:
-    """Progress is shown only if this is true."""
-    return sys.stderr.isatty()
-
-
-@contextmanager
-def remarks_shown() -> Iterator[None]:
-    """Print each distinct remark on stderr.
-
-    A terminal gets it immediately. A log gets it only after success, so that a failed run logs just its error.
-    """
-    heard: dict[str, None] = {}
-
-    def hear(text: str) -> None:
-        text = "".join(letter if letter.isprintable() else " " for letter in text)
-        if text not in heard and stderr_is_terminal():
-            click.echo(text, err=True)
-        heard[text] = None
-
-    with listening(hear):
-        yield
-    for text in () if stderr_is_terminal() else heard:
-        click.echo(text, err=True)
-
-
-def say(text: str) -> None:
-    """Print a paragraph. It is wrapped on a terminal, and one line in a pipe."""
-    click.echo(textwrap.fill(text, min(shutil.get_terminal_size().columns, 100)) if sys.stdout.isatty() else text)
 
 
 def output_options_of(options: dict[str, Any]) -> OutputOptions:

@@ -6,8 +6,10 @@ from typing import Any
 
 import click
 
-from rerolltables.cli.options import NUMBERS, OUTPUT, SELECTION, command, option_for
-from rerolltables.cli.output import deliver, say
+from rerolltables.cli.messages import say
+from rerolltables.cli.options import NUMBERS, OUTPUT, SELECTION, command
+from rerolltables.cli.output import deliver
+from rerolltables.cli.table_commands import option_for
 from rerolltables.declare.deferred import load_pyarrow
 from rerolltables.formats.reading.text_encoding import decode
 from rerolltables.questions.calc import chance_in_words, headline, reading, rolls_in_words, with_physical_dice
@@ -148,6 +150,3 @@ def _texts(typed: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:
     if [text.lower().rstrip(".") for text in typed].count("vs") == 1:  # one matchup, typed without quotes
         return [" ".join(typed)], ()
     return typed, ()
-
-
-COMMANDS = [calc, compare, similar]

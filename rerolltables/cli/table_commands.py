@@ -6,11 +6,15 @@ from typing import Any
 
 import click
 
-from rerolltables.cli.options import ENCODING, OUTPUT, RUNNING, SELECTION, examples, option_for
-from rerolltables.cli.output import deliver, output_options_of, stderr_is_terminal
+from rerolltables.cli.messages import stderr_is_terminal
+from rerolltables.cli.options import ENCODING, OUTPUT, RUNNING, SELECTION, examples
+from rerolltables.cli.output import deliver, output_options_of
+from rerolltables.declare.axes import Axis
 from rerolltables.declare.deferred import load_pyarrow
-from rerolltables.declare.kind import Kind
+from rerolltables.declare.kind import Kind, Parameter
 from rerolltables.declare.request import validate
+from rerolltables.errors import option_name
+from rerolltables.tables import KINDS
 
 _LISTS = [
     click.Option(
@@ -35,7 +39,8 @@ _VALUES = (
 )
 
 
-def table_command(kind: Kind) -> click.Command:
+def table_command(name: str) -> click.Command:
+    kind = KINDS[name]
     results = ", ".join(column.name for column in kind.results if not column.optional)
     return click.Command(
         kind.name,
@@ -44,6 +49,25 @@ def table_command(kind: Kind) -> click.Command:
         help=f"{kind.description}\n\nResults: {results}.\n\n{_VALUES}{_glossary(kind)}",
         epilog=examples(f"{kind.name} {kind.example}"),
     )
+
+
+def option_for(parameter: Parameter, *, single: bool = False) -> click.Option:
+    """The option for one keyword of a table. Given more than once, an axis takes all the values."""
+    name, about, default, preset = parameter
+    axis = parameter.axis
+    if axis is None:
+        return click.Option([option_name(name)], is_flag=True, default=None, help=about.description)
+    if not isinstance(about, Axis) and about.names_column:
+        return click.Option([option_name(name)], metavar="COLUMN", help=about.description)
+    flags = [option_name(spelling) for spelling in (name, axis.alias) if spelling]
+    if preset:
+        default = f"{preset.cogg}; with --tabletop, {preset.tabletop}"
+    placeholder, hint = axis.usage()
+    if single and axis.style != "text":
+        placeholder = "N"
+    notes = f"{hint}; default: {default}" if hint else f"default: {default}"
+    several = isinstance(about, Axis) and not single
+    return click.Option(flags, multiple=several, metavar=placeholder, help=f"{about.description}  [{notes}]")
 
 
 def _run(kind: Kind, /, **options: Any) -> None:

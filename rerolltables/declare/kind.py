@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import Any, Literal, NamedTuple, Union, get_args
 
 from rerolltables.declare.axes import Axis, Value
+from rerolltables.declare.catalog import Summary
 from rerolltables.declare.columns import Column
 from rerolltables.declare.deferred import Array, pd
 from rerolltables.declare.kernel_rows import Results, Rows
@@ -141,10 +142,9 @@ class Advice(NamedTuple):
 class Kind:
     """A kind of table. Its name, axes and options are those of the function that `bind` is given."""
 
-    title: str
+    summary: Summary
     details: str = ""  # how the table's rolls work, for every reader
     usage: str = ""  # further details, shown only in the help, the docstring and the reference
-    best_for: str = ""  # when to choose this table, especially over a similar one
     question: str  # one that the table answers, in a player's words
     example: str  # options for the command
     # Given the values of every axis, a remark on those that may not do what the user expects, or an empty text.
@@ -198,9 +198,13 @@ class Kind:
         return _declared_in, (self._module,)
 
     @property
+    def title(self) -> str:
+        return self.summary.title
+
+    @property
     def description(self) -> str:
         """All that the help, the docstring and the reference say about the table, in paragraphs."""
-        best_for = f"Best for {self.best_for}." if self.best_for else ""
+        best_for = f"Best for {self.summary.best_for}."
         return "\n\n".join(filter(None, [f"{self.title}.", self.details, self.usage, best_for]))
 
     @cached_property

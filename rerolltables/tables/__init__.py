@@ -1,52 +1,31 @@
-"""One file for each kind of table. A new table is a new file and its place in the two lists here."""
+"""One file for each table in the catalog. To keep start-up quick, a table is imported only when it is used."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from importlib import import_module
 from typing import TypeVar
 
+from rerolltables.declare.catalog import GAMES, SUMMARIES
 from rerolltables.declare.kind import Kind
 from rerolltables.errors import unknown
-from rerolltables.tables import (
-    attack,
-    bucket,
-    check,
-    contest,
-    equivalence,
-    faces,
-    fudge,
-    fudge_advice,
-    fudge_totals,
-    hand,
-    modifier,
-    opposed,
-    outcomes,
-    pool,
-    strike,
-    target,
-    totals,
-    worth,
-)
 
 Item = TypeVar("Item")
 
-# If a saved file's columns would fit several tables, it gets the layout of the one that comes first here.
-_MODULES = (
-    *(opposed, target, faces, modifier, equivalence, worth, bucket, fudge, fudge_totals, fudge_advice, pool),
-    *(check, contest, totals, outcomes, strike, attack, hand),
-)
 
-KINDS: dict[str, Kind] = {module.KIND.name: module.KIND for module in _MODULES}
+class _Kinds(Mapping[str, Kind]):
+    def __getitem__(self, name: str) -> Kind:
+        if name not in SUMMARIES:
+            raise KeyError(name)
+        kind: Kind = import_module(f"{__name__}.{name.replace('-', '_')}").KIND
+        return kind
 
-# The few that answer most questions. The help and the docs lead with them.
-MAIN_TABLES = ("check", "contest", "strike", "attack", "hand", "opposed")
+    def __iter__(self) -> Iterator[str]:
+        return iter(SUMMARIES)
 
-# How the index and the docs lead a reader from their game to its tables.
-GAMES = {
-    "Any roll: d20, 2d6, dice pools, exploding dice": ("check", "contest", "strike", "outcomes", "totals"),
-    "Choosing what to reroll: sets, runs, symbols and opposed dice": ("hand",),
-    "Wargames": ("attack", "bucket", "modifier", "pool", "equivalence"),
-    "Fudge and Fate, rerolling single dice": ("fudge", "fudge-advice", "fudge-totals"),
-    "One large die, as in the MUD COGG": ("opposed", "target", "worth", "faces"),
-}
+    def __len__(self) -> int:
+        return len(SUMMARIES)
+
+
+KINDS = _Kinds()
 
 
 def by_game(items: Iterable[Item], kind_of: Callable[[Item], Kind | None]) -> dict[str, list[Item]]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
 from rerolltables.declare.axes import Values
+from rerolltables.declare.catalog import SUMMARIES
 from rerolltables.declare.columns import Column
 from rerolltables.declare.deferred import pd
 from rerolltables.declare.kind import Chart, DependentDefault, Kind, Layout, OwnRows, Ranking, Use
@@ -93,13 +94,12 @@ _PRESENTATION = Presentation(
 )
 
 KIND = Kind(
-    title="A wargame attack, from the hit roll to the models slain",
+    summary=SUMMARIES["attack"],
     details="It follows the hit, wound, save and damage rolls on d6s.",
     usage=(
         "Once you give any part of the weapon or the target, the parts that you leave out are plain: 10 attacks at "
         "4+, strength 4, ap 0 and damage 1, against toughness 4, a save of 4+ and 1 wound."
     ),
-    best_for="wargame attacks, and choosing between buffs, weapons or squads",
     question="Should I reroll hits, or take +1 to hit?",
     example="--attacks 20 --hit 3 --ap 1 --save 3 --wounds 2 --models 5",
     kernel=kernel,

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Annotated, Any
 
 from rerolltables.declare.axes import Values
+from rerolltables.declare.catalog import SUMMARIES
 from rerolltables.declare.columns import Column
 from rerolltables.declare.deferred import Array, np, pd
 from rerolltables.declare.kernel_rows import Results, Rows
@@ -67,14 +68,13 @@ _PRESENTATION = Presentation(
 )
 
 KIND = Kind(
-    title="Many wargame dice, counting hits",
+    summary=SUMMARIES["bucket"],
     details="A die hits when its face plus the modifier reaches the target.",
     usage=(
         "Each die follows the rules of the `modifier` table. A `budget` of 2 lets only two dice be rerolled. With "
         "a budget, `rule=best` rerolls failures, as `rule=failed` does; with negative rerolls, both reroll "
         "successes."
     ),
-    best_for="only the hits of many dice, on any size of die; attack goes on to wounds and saves",
     question="How many hits will ten dice at 4+ give?",
     example="--dice 10 --target 4+ --needed 7",
     kernel=_kernel,

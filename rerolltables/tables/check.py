@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Annotated, Any
 
 from rerolltables.declare.axes import Values, Words
+from rerolltables.declare.catalog import SUMMARIES
 from rerolltables.declare.columns import Column
 from rerolltables.declare.deferred import Array, np, pd
 from rerolltables.declare.kernel_rows import Results, Rows
@@ -84,11 +85,10 @@ _PRESENTATION = Presentation(
 )
 
 KIND = Kind(
-    title="Any roll against a target number",
+    summary=SUMMARIES["check"],
     details=(
         "The margin is how far the total, with the modifier, is over the target, or under it if the roll must be low."
     ),
-    best_for="any roll against a number, which is the most common question",
     question="Is advantage better than a d4 bonus?",
     example='--roll "d20,d20+d4" --target 15',
     kernel=_kernel,

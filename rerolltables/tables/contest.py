@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Annotated, Any
 
 from rerolltables.declare.axes import Values
+from rerolltables.declare.catalog import SUMMARIES
 from rerolltables.declare.deferred import np, pd
 from rerolltables.declare.kernel_rows import Results, Rows
 from rerolltables.declare.kind import Chart, Kind, Layout, OwnRows, Use
@@ -57,9 +58,8 @@ _PRESENTATION = Presentation(
 )
 
 KIND = Kind(
-    title="Any roll against any other",
+    summary=SUMMARIES["contest"],
     details="The margin is the offense's total, plus the modifier, minus the defense's total.",
-    best_for="any roll against another, such as 3d6 against d20+2",
     question="How often does my roll beat theirs?",
     example='--offense 4dF --defense 4dF --modifier "0,2"',
     kernel=_kernel,

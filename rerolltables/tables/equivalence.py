@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Annotated, Any
 
 from rerolltables.declare.axes import Values
+from rerolltables.declare.catalog import SUMMARIES
 from rerolltables.declare.columns import Column
 from rerolltables.declare.deferred import np, pd
 from rerolltables.declare.kernel_rows import Results, Rows
@@ -39,11 +40,10 @@ _PRESENTATION = Presentation(
 )
 
 KIND = Kind(
-    title="The modifier that a reroll is closest to",
+    summary=SUMMARIES["equivalence"],
     details=(
         "The chance with rerolls is compared with the chance with a modifier, over every target from 1 to the top face."
     ),
-    best_for="one modifier over all targets; check gives a reroll's worth at each target",
     question="What bonus is advantage worth?",
     example='--die "d6,d10,d20" --rerolls 1',
     kernel=_kernel,

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 from rerolltables.declare.axes import Values
+from rerolltables.declare.catalog import SUMMARIES
 from rerolltables.declare.deferred import Array, np, pd
 from rerolltables.declare.kernel_rows import Results, Rows
 from rerolltables.declare.kind import Chart, Kind, Layout, OwnRows, RowsPerCombination, Use
@@ -38,8 +39,7 @@ _PRESENTATION = Presentation(
 )
 
 KIND = Kind(
-    title="How rerolls reshape a die, face by face",
-    best_for="COGG's dice or fractional rerolls, face by face; otherwise use totals",
+    summary=SUMMARIES["faces"],
     question="How does a reroll change the chance of each face?",
     example="--die d6 --rerolls 0..2",
     kernel=_kernel,

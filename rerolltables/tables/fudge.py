@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 from rerolltables.declare.axes import Values, Words
+from rerolltables.declare.catalog import SUMMARIES
 from rerolltables.declare.deferred import Array, np, pd
 from rerolltables.declare.kernel_rows import Results, Rows
 from rerolltables.declare.kind import AllValues, Chart, Kind, Layout, OwnRows, Use
@@ -66,9 +67,8 @@ _PRESENTATION = Presentation(
 )
 
 KIND = Kind(
-    title="Fudge and Fate dice with rerolls, under six strategies",
+    summary=SUMMARIES["fudge"],
     details="Faces are -1, 0 and +1. A roll succeeds when total plus modifier reaches the target.",
-    best_for="rerolling some of the Fudge dice; to reroll them all, use check with 4dF",
     question="How often do I succeed, if I may reroll some Fudge dice?",
     example='--skill 4 --strategy "all_at_once,one_at_a_time" --target "1,2"',
     kernel=_kernel,

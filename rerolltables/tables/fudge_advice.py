@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Annotated, Any
 
 from rerolltables.declare.axes import Values
+from rerolltables.declare.catalog import SUMMARIES
 from rerolltables.declare.columns import Column
 from rerolltables.declare.deferred import Array, np, pd
 from rerolltables.declare.kernel_rows import Results, Rows
@@ -80,11 +81,10 @@ _PRESENTATION = Presentation(
 )
 
 KIND = Kind(
-    title="Which Fudge dice to reroll, for every first roll",
+    summary=SUMMARIES["fudge-advice"],
     details=(
         "The advice is for one reroll, all at once, of the dice that give the best chance of reaching the target."
     ),
-    best_for="what to reroll after you have rolled; fudge gives the chance before",
     question="I have rolled. Which Fudge dice do I reroll?",
     example="--skill 2 --target 2",
     kernel=_kernel,

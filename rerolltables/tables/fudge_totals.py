@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Annotated, Any
 
 from rerolltables.declare.axes import Values
+from rerolltables.declare.catalog import SUMMARIES
 from rerolltables.declare.columns import Column
 from rerolltables.declare.deferred import Array, np, pd
 from rerolltables.declare.kernel_rows import Results, Rows
@@ -51,8 +52,7 @@ _PRESENTATION = Presentation(
 )
 
 KIND = Kind(
-    title="The chance of every total of Fudge dice, after rerolls",
-    best_for="the distribution after rerolling some Fudge dice; totals rerolls them all",
+    summary=SUMMARIES["fudge-totals"],
     question="What totals do Fudge dice give after rerolls?",
     example="--skill 2",
     kernel=_kernel,

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Annotated, Any
 
 from rerolltables.declare.axes import Values
+from rerolltables.declare.catalog import SUMMARIES
 from rerolltables.declare.columns import Column
 from rerolltables.declare.deferred import Array, pd
 from rerolltables.declare.kernel_rows import Results, Rows
@@ -41,7 +42,7 @@ def _kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
 
 
 KIND = Kind(
-    title="Rerolls that you choose: the best play for sets, runs, symbols and opposed dice",
+    summary=SUMMARIES["hand"],
     details=(
         "You see the dice, and then choose which to reroll. Each row plays for its own goal, so the chances of "
         "several goals cannot all be had at once."
@@ -50,7 +51,6 @@ KIND = Kind(
         "A goal compares two sums of terms and numbers with =, !=, <, <=, > or >=. Comparisons are joined by and and "
         "or, and and binds first. Put a goal in quotes."
     ),
-    best_for="choosing what to reroll after you see the dice, and for dice with symbols",
     question="I have rolled. Which dice do I keep for a straight?",
     example='--roll 5d6 --goal "run>=5" --rerolls 1 --showing "2 3 4 5 5"',
     kernel=_kernel,

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 from rerolltables.declare.axes import Values, Words
+from rerolltables.declare.catalog import SUMMARIES
 from rerolltables.declare.columns import Column
 from rerolltables.declare.deferred import Array, pd
 from rerolltables.declare.kernel_rows import Results, Rows
@@ -77,9 +78,8 @@ _PRESENTATION = Presentation(
 )
 
 KIND = Kind(
-    title="One wargame die: a reroll against a modifier",
+    summary=SUMMARIES["modifier"],
     details=("Faces start at 1, and a roll passes when face plus modifier reaches the target. The last roll stands."),
-    best_for="one die whose new roll must stand; in check a reroll keeps the better roll",
     question="On one die, is a reroll better than +1?",
     example='--die d6 --target 4+ --rerolls "0,1" --modifier "0,+1" --rule "failed,ones"',
     kernel=_kernel,

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 from rerolltables.declare.axes import Values
+from rerolltables.declare.catalog import SUMMARIES
 from rerolltables.declare.deferred import Array, pd
 from rerolltables.declare.kernel_rows import Results, Rows
 from rerolltables.declare.kind import Chart, Kind, Layout, OwnRows, Use
@@ -45,10 +46,9 @@ _PRESENTATION = Presentation(
 )
 
 KIND = Kind(
-    title="One die against another, each with rerolls",
+    summary=SUMMARIES["opposed"],
     details="The margin is the offense's roll, plus the modifier, minus the defense's roll.",
     usage="The defaults are the rules of the text MUD COGG, whose dice start at 0.",
-    best_for="large grids of one die against another, as in COGG; for other rolls use contest",
     question="How often does a d400(2x) beat a d500(1x)?",
     example='--offense-die 100..500:50 --offense-rerolls "-2..2" -o odds.csv',
     kernel=_kernel,

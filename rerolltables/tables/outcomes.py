@@ -6,6 +6,7 @@ from math import isinf
 from typing import Annotated, Any
 
 from rerolltables.declare.axes import Text, Values
+from rerolltables.declare.catalog import SUMMARIES
 from rerolltables.declare.deferred import Array, np, pd
 from rerolltables.declare.kernel_rows import EncodedText, Results, Rows
 from rerolltables.declare.kind import Chart, Kind, Layout, Option, OwnRows, RowsPerCombination, Use
@@ -94,10 +95,9 @@ _PRESENTATION = Presentation(
 )
 
 KIND = Kind(
-    title="The chance of each outcome, from a miss to a strong hit",
+    summary=SUMMARIES["outcomes"],
     details="Each outcome is a range of the total, plus the modifier, minus what it is against.",
     usage="If bands is a preset, the default rolls are those of its game.",
-    best_for="a miss, a weak hit and a strong hit together, where check gives one threshold",
     question="How often is 2d6+1 a miss, a weak hit or a strong hit?",
     example="--bands fate --roll 4dF+2 --against 4dF",
     kernel=_kernel,

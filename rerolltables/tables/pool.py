@@ -6,6 +6,7 @@ from math import comb
 from typing import Annotated, Any
 
 from rerolltables.declare.axes import Values
+from rerolltables.declare.catalog import SUMMARIES
 from rerolltables.declare.deferred import Array, pd
 from rerolltables.declare.kernel_rows import Results, Rows
 from rerolltables.declare.kind import AllValues, Chart, JointLimit, Kind, Layout, OwnRows, Use
@@ -49,10 +50,9 @@ _PRESENTATION = Presentation(
 )
 
 KIND = Kind(
-    title="A sum of ordinary dice with rerolls, under six strategies",
+    summary=SUMMARIES["pool"],
     details="Faces start at 1, and a roll succeeds when total plus modifier reaches the target.",
     usage="The largest pools are 20d7, 12d10, 10d12, 6d20 and 3d100.",
-    best_for="rerolling some dice of a sum; check rerolls them all",
     question="For a charge of 9, do I reroll one die or both?",
     example="--dice 2 --die d6 --skill 1 --target 9",
     kernel=_kernel,

@@ -7,6 +7,7 @@ from math import inf
 from typing import Annotated, Any
 
 from rerolltables.declare.axes import Value, Values
+from rerolltables.declare.catalog import SUMMARIES
 from rerolltables.declare.columns import Column
 from rerolltables.declare.deferred import np, pd
 from rerolltables.declare.kernel_rows import Results, Rows
@@ -215,13 +216,12 @@ _PRESENTATION = Presentation(
 )
 
 KIND = Kind(
-    title="A d20 attack against armor, with its damage",
+    summary=SUMMARIES["strike"],
     details="A natural 1 misses. A critical hit rolls the damage's dice twice, and adds its constants once.",
     usage=(
         "With dc, the target makes the roll and adds save. No face is special, half damage is rounded down, and armor, "
         "bonus and crit play no part. A reroll makes the target keep the worse, and a failed save counts as a hit."
     ),
-    best_for="d20 attacks, when you want the damage as well as the chance of a hit",
     question="How much damage does advantage add to my attack?",
     example='--bonus "5,7,5+d4" --armor 15 --damage 2d6+3',
     kernel=_kernel,

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Annotated, Any
 
 from rerolltables.declare.axes import Values
+from rerolltables.declare.catalog import SUMMARIES
 from rerolltables.declare.deferred import Array, np, pd
 from rerolltables.declare.kernel_rows import Results, Rows
 from rerolltables.declare.kind import AllValues, Chart, Kind, Layout, OwnRows, Preset, Use
@@ -39,10 +40,9 @@ _PRESENTATION = Presentation(
 )
 
 KIND = Kind(
-    title="One die with rerolls against a fixed number",
+    summary=SUMMARIES["target"],
     details="The margin is the roll, plus the modifier, minus the target.",
     usage="The defaults are the rules of the text MUD COGG, whose dice start at 0 and must beat the target.",
-    best_for="COGG's dice, huge dice or fractional rerolls against a number; otherwise use check",
     question="How often does my die, with rerolls, beat a number?",
     example='--tabletop --offense-die d20 --offense-rerolls "-1..1" --target "10,15"',
     kernel=_kernel,

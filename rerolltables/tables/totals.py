@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 from rerolltables.declare.axes import Values
+from rerolltables.declare.catalog import SUMMARIES
 from rerolltables.declare.columns import Column
 from rerolltables.declare.deferred import Array, np, pd
 from rerolltables.declare.kernel_rows import Results, Rows
@@ -59,12 +60,11 @@ _PRESENTATION = Presentation(
 )
 
 KIND = Kind(
-    title="The chance of every total of any roll",
+    summary=SUMMARIES["totals"],
     details=(
         "An exploding roll is listed until the chance of any higher total is under one in a million. The chance of "
         "at least a total includes those higher totals."
     ),
-    best_for="the whole distribution of any roll, with no target",
     question="How likely is an 18 on 4d6, dropping the lowest?",
     example='--roll "3d6,4d6kh3"',
     kernel=_kernel,

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 from rerolltables.declare.axes import Values, Words
+from rerolltables.declare.catalog import SUMMARIES
 from rerolltables.declare.columns import Column
 from rerolltables.declare.deferred import np, pd
 from rerolltables.declare.kernel_rows import Results, Rows
@@ -77,9 +78,8 @@ _PRESENTATION = Presentation(
 )
 
 KIND = Kind(
-    title="One more reroll, priced in points of die size",
+    summary=SUMMARIES["worth"],
     details="In an opposed roll, how much larger must a side's die be to do as well as one more reroll would?",
-    best_for="a reroll against a larger die; equivalence compares it with a modifier",
     question="Should I buy a reroll or a larger die?",
     example="--offense-die 100 --offense-rerolls 0 --defense-die 100 --defense-rerolls 3",
     kernel=_kernel,

@@ -6,7 +6,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from rerolltables.tables import GAMES, KINDS
+from rerolltables.declare.catalog import GAMES
+from rerolltables.tables import KINDS
 from tests.app.client import LONG, busy_processes, comparable, download, fill, has_ended, settled
 from tests.helpers import every_table, wait_until
 from tests.web.screens import answer_on, assert_answers, grid, pick, picked

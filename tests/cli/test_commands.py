@@ -77,6 +77,12 @@ def test_the_examples_in_each_help_run(ok, name, monkeypatch):
     assert any([ok(example) for example in examples]) or list(Path().iterdir())  # noqa: C419 - every one must run
 
 
+def test_the_first_page_of_help_summarizes_each_command_as_its_own_help_does(ok):
+    page = " ".join(ok("--help").split())
+    for name in COMMANDS.keys() - KINDS.keys():
+        assert f"{name} {COMMANDS[name].help.splitlines()[0]}" in page
+
+
 def test_every_command_and_option_is_documented():
     docs = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "docs").glob("*.md"))
     flags_named = set(re.findall(r"(?<![\w-])--?[a-z][a-z-]*", docs))
@@ -112,9 +118,9 @@ def test_the_estimated_size_is_near_the_real_one(ok, ending):
 @pytest.mark.parametrize(
     ("arguments", "unused"),
     [
-        (["--help"], {"numpy", "pyarrow", "pandas", "tqdm"}),
+        (["--help"], {"numpy", "pyarrow", "pandas", "tqdm", "rerolltables.tables", "rerolltables.declare.kind"}),
         (["opposed", "--help"], {"numpy", "pyarrow", "pandas", "tqdm"}),
-        (["calc", "d6 vs d6"], {"pyarrow", "pandas", "tqdm"}),
+        (["calc", "d6 vs d6"], {"pyarrow", "pandas", "tqdm", "rerolltables.tables.attack"}),
         (["opposed", "--sort", "psuccess", "-o", "t.csv"], {"pandas"}),
         (["opposed", "-o", "t.parquet"], {"pandas", "xlsxwriter", "matplotlib", "distributed", "pyarrow.compute"}),
     ],

@@ -1,7 +1,9 @@
 """A small table with an axis of open text, declared here and taken through everything that a table can do."""
 
 import re
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Annotated, NamedTuple
 
 import openpyxl
@@ -10,10 +12,10 @@ import pytest
 
 import rerolltables as rt
 from rerolltables.declare.axes import Text, Values
+from rerolltables.declare.catalog import SUMMARIES, Summary
 from rerolltables.declare.columns import Column
 from rerolltables.declare.kind import Chart, CostEstimate, JointLimit, Kind, Layout
 from rerolltables.declare.number_axis import Numbers
-from rerolltables.tables import KINDS
 from tests.helpers import page_data
 
 
@@ -49,7 +51,7 @@ def check_weight(purse, days):
 
 
 KIND = Kind(
-    title="Coins over some days",
+    summary=Summary("Coins over some days", "saving up"),
     kernel=lambda rows, options: {"coins": rows.each("purse", lambda purse: purse.coins) * rows["days"]},
     results=(Column("coins", "Coins", "All the coins.", "whole"),),
     layout=Layout(("purse",), ("days",), "coins"),
@@ -66,7 +68,8 @@ IN_ORDER = ["2c", AWKWARD, "10c"]
 
 @pytest.fixture(autouse=True)
 def table(monkeypatch):
-    monkeypatch.setitem(KINDS, "wealth", KIND)
+    monkeypatch.setitem(SUMMARIES, "wealth", KIND.summary)
+    monkeypatch.setitem(sys.modules, "rerolltables.tables.wealth", SimpleNamespace(KIND=KIND))
     return rt.blocks("wealth")
 
 

@@ -10,7 +10,8 @@ import pandas as pd
 import pytest
 
 import rerolltables as rt
-from rerolltables.tables import GAMES, KINDS
+from rerolltables.declare.catalog import GAMES
+from rerolltables.tables import KINDS
 from tests.helpers import ROOT
 from tests.web.screens import answer_on, assert_answers
 
