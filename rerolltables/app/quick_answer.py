@@ -12,8 +12,8 @@ from rerolltables.errors import InputError
 from rerolltables.notation.roll_parser import parse_roll
 from rerolltables.questions.calc import reading, rolls_in_words
 from rerolltables.questions.compare import comparison, verdicts
-from rerolltables.questions.matchups import RULE_NAMES, Matchup, parse_matchups, rules_in_force, solve
-from rerolltables.questions.roll_summary import Described, are_rolls, describe_rolls, highest_mean
+from rerolltables.questions.matchups import RULE_NAMES, Matchup, are_rolls, parse_matchups, rules_in_force, solve
+from rerolltables.questions.roll_summary import Described, describe_rolls, highest_mean
 from rerolltables.tables.any_roll import ROLL
 from rerolltables.tables.common import PSUCCESS, REROLLS
 

@@ -13,9 +13,15 @@ from rerolltables.cli.table_commands import option_for
 from rerolltables.declare.deferred import load_pyarrow
 from rerolltables.formats.reading.text_encoding import decode
 from rerolltables.questions.calc import chance_in_words, headline, reading, rolls_in_words, with_physical_dice
-from rerolltables.questions.compare import comparison, side_by_side, verdicts
-from rerolltables.questions.matchups import RULE_NAMES, Matchup, matchup_lines, parse_matchups, rules_in_force, solve
-from rerolltables.questions.roll_summary import are_rolls, describe_rolls, highest_mean
+from rerolltables.questions.matchups import (
+    RULE_NAMES,
+    Matchup,
+    are_rolls,
+    matchup_lines,
+    parse_matchups,
+    rules_in_force,
+    solve,
+)
 from rerolltables.tables.target import KIND
 
 _MATCHUPS = click.Argument(["matchups"], nargs=-1)
@@ -71,6 +77,8 @@ def compare(matchups: Sequence[str], **options: Any) -> None:
     Each matchup is compared with the first, by the offense's chance of a hit and its margin per attempt. Rolls with no
     "vs" are compared by their means.
     """
+    from rerolltables.questions.compare import comparison, side_by_side, verdicts
+
     texts, places = _texts(matchups)
     if are_rolls(texts):
         _describe(texts, options, compared=True)
@@ -117,6 +125,8 @@ def _save(matchups: Sequence[Matchup], results: Sequence[Mapping[str, float]], o
 
 
 def _describe(texts: Sequence[str], options: dict[str, Any], *, compared: bool) -> None:
+    from rerolltables.questions.roll_summary import describe_rolls, highest_mean
+
     described = describe_rolls(texts, _rules(options))
     verdict = [highest_mean(described)] if compared else []
     if options["output"]:

@@ -65,7 +65,7 @@ class Question(NamedTuple):
     opens_at: Mapping[str, str]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(eq=False, kw_only=True)
 class Presentation:
     # The fields that come first in the app's form, each with the text that it starts with.
     fields: Mapping[str, str] = field(default_factory=dict)

@@ -64,7 +64,7 @@ def validate(kind: Kind, arguments: Mapping[str, Any]) -> Request:
     jobs, progress = given.pop("jobs", None), bool(given.pop("progress", False))
     encoding = given.pop("encoding", None)
     with blame_keyword("use"):
-        use = _read_use(kind, given.pop("use", ()))
+        use = _read_use(kind, given.pop("use")) if "use" in given else {}
         if use and not lists:
             raise InputError(_NEEDS_A_LIST)
     with blame_keyword("keep_going"):

@@ -14,8 +14,8 @@ from rerolltables.errors import InputError, blame_keyword
 from rerolltables.planning.plan import plan
 from rerolltables.questions.calc import headline
 from rerolltables.questions.compare import comparison
-from rerolltables.questions.matchups import Matchup, needs_tabletop, parse_matchups, rules_in_force, solve
-from rerolltables.questions.roll_summary import FIGURES, Described, are_rolls, describe_rolls
+from rerolltables.questions.matchups import Matchup, are_rolls, needs_tabletop, parse_matchups, rules_in_force, solve
+from rerolltables.questions.roll_summary import FIGURES, Described, describe_rolls
 from rerolltables.rows.conditions import parse_number
 from rerolltables.rows.stream import Origin, Stream
 from rerolltables.rows.to_arrow import to_arrow

@@ -15,6 +15,7 @@ from rerolltables.notation.matchup_text import (
     quoted_percent,
     read_matchup,
     read_target,
+    sides_of,
     two_sides,
 )
 from rerolltables.notation.numerals import bare_number
@@ -22,7 +23,7 @@ from rerolltables.notation.roll_parser import parse_roll
 from rerolltables.notation.roll_words import in_words, rerolls_in_words
 from rerolltables.notation.rolls import Roll
 from rerolltables.remarks import warn
-from rerolltables.tables import common, contest, opposed, target
+from rerolltables.tables import KINDS, common, opposed, target
 
 RULE_NAMES = ("modifier", "low_face", "ties", "percentiles", "tabletop")
 
@@ -47,6 +48,12 @@ class Matchup(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.offense.spelling} vs {self.defense.spelling}"
+
+
+def are_rolls(texts: Sequence[str]) -> bool:
+    """Whether these are rolls alone, and not matchups."""
+    alone = [len(sides_of(str(text))) == 1 for text in texts]
+    return bool(alone) and all(alone)
 
 
 def parse_matchups(texts: Sequence[str], rules: Mapping[str, Any], places: Sequence[str] = ()) -> list[Matchup]:
@@ -168,7 +175,7 @@ def _any_rolls(offense: str, defense: str, number: Target | None, fixed: Mapping
         values |= {"offense": str(once), "offense_rerolls": term.rerolls}
         words = in_words(once) + rerolls_in_words(term.rerolls, "lowest", "highest")
     against = _number_side(number) if number else Side(str(theirs), in_words(theirs))
-    return Matchup(Side(str(ours), words), against, contest.KIND, values, {"under": is_under})
+    return Matchup(Side(str(ours), words), against, KINDS["contest"], values, {"under": is_under})
 
 
 def _target_of(number: Target) -> int:

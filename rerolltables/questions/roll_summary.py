@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from rerolltables.declare.columns import Column
 from rerolltables.errors import InputError, blame_keyword, listed
-from rerolltables.notation.matchup_text import sides_of
 from rerolltables.notation.roll_words import in_words
 from rerolltables.questions.matchups import Side
 from rerolltables.tables import common
@@ -32,12 +31,6 @@ class Described(NamedTuple):
         least, most = (f"{end:.0f}".replace("-inf", "no lower limit").replace("inf", "no limit") for end in ends)
         usually = f"usually {low} to {high} (from {least} to {most})"
         return f"{self.side.spelling}: mean {mean:z.2f}, spread {spread:.2f}, {usually}"
-
-
-def are_rolls(texts: Sequence[str]) -> bool:
-    """Whether these are rolls alone, and not matchups."""
-    alone = [len(sides_of(str(text))) == 1 for text in texts]
-    return bool(alone) and all(alone)
 
 
 def describe_rolls(texts: Sequence[str], rules: Mapping[str, Any]) -> list[Described]:
