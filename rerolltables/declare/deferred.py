@@ -4,7 +4,7 @@ import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__all__ = ["Array", "load_pyarrow", "np", "pathlib", "pc", "pd"]
+__all__ = ["Array", "load_pyarrow", "np", "pathlib", "pc", "pd", "pq"]
 
 
 class _Deferred:
@@ -23,10 +23,12 @@ if TYPE_CHECKING:
     import numpy as np
     import pandas as pd
     import pyarrow.compute as pc
+    import pyarrow.parquet as pq
 
     from rerolltables.engine.arrays import Array
 else:
-    np, pc, pd = _Deferred("numpy"), _Deferred("pyarrow.compute"), _Deferred("pandas")
+    np, pd = _Deferred("numpy"), _Deferred("pandas")
+    pc, pq = _Deferred("pyarrow.compute"), _Deferred("pyarrow.parquet")
     pathlib, Array = _Deferred("pathlib"), Any
 
 

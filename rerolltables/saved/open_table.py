@@ -32,7 +32,7 @@ def open_table(source: object, progress: bool = False, encoding: str | None = No
         stream = _open_parquet(path)
     else:
         file = open_source(source, all_column_names(), encoding)
-        first = file.sheet(0)
+        first = file[0]
         identity, reader = _interpret(first)
         blocks = SheetSource.scan(file, first, reader, jobs, progress)
         sample = pa.concat_tables(map(blocks.block, sorted({0, blocks.count - 1})))

@@ -3,19 +3,19 @@
 A first pass counts the rows, and finds the type of each column whose type depends on its cells.
 """
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 import pyarrow as pa
 
-from rerolltables.formats.reading.read_any import WholeSheet
+from rerolltables.errors import Cell, InputError
+from rerolltables.formats.reading.read_any import Sheets
 from rerolltables.formats.reading.read_csv import CsvFile
 from rerolltables.formats.reading.sheet import Sheet
 from rerolltables.parallel.progress import progress_bar
 from rerolltables.parallel.threads import in_order
 from rerolltables.rows.stream import InMemory, Source
-from rerolltables.saved.typed_columns import ColumnReader, check_no_faults
+from rerolltables.saved.typed_columns import ColumnReader
 
 CACHED_BLOCKS = 32  # the first pass keeps this many, so that they are parsed only once
 _NARROW_TO_WIDE = [pa.null(), pa.int64(), pa.float64(), pa.string()]
@@ -23,23 +23,22 @@ _NARROW_TO_WIDE = [pa.null(), pa.int64(), pa.float64(), pa.string()]
 
 @dataclass(frozen=True)
 class SheetSource(Source):
-    file: CsvFile | WholeSheet
+    file: Sheets
     reader: ColumnReader
     types: Mapping[str, pa.DataType]  # by header, for the columns that are not dropped as empty or derived
     row_count: int
     cache: Mapping[int, pa.Table]
 
     @classmethod
-    def scan(
-        cls, file: CsvFile | WholeSheet, first: Sheet, reader: ColumnReader, jobs: int, progress: bool
-    ) -> "SheetSource":
+    def scan(cls, file: Sheets, first: Sheet, reader: ColumnReader, jobs: int, progress: bool) -> "SheetSource":
         """Make the first pass. `first` is the file's first block."""
-        headers, count = first.table.column_names, len(file.blocks)
+        headers, count = first.table.column_names, len(file)
         undecided = [name for name in headers if name not in reader.known or reader.known[name].style == "number"]
 
         def read(number: int) -> tuple[int, pa.Table]:
-            sheet = file.sheet(number) if number else first
-            check_no_faults(sheet)
+            sheet = file[number] if number else first
+            for row, fault in sheet.faults.items():
+                raise InputError(f"{sheet.name}: row {row}: {fault}", cells=[Cell(sheet.name, row)])
             wanted = headers if number < CACHED_BLOCKS else undecided
             return len(sheet.table), pa.table({name: reader.read(sheet, name) for name in wanted})
 
@@ -63,7 +62,7 @@ class SheetSource(Source):
 
     @property
     def count(self) -> int:
-        return len(self.file.blocks)
+        return len(self.file)
 
     def block(self, number: int) -> pa.Table:
         known = self.reader.known
@@ -71,16 +70,11 @@ class SheetSource(Source):
         as_typed = [name for name, wanted in self.types.items() if wanted == pa.string() and name not in known]
         table = self.cache.get(number)
         if table is None or any(table[name].type != pa.string() for name in as_typed):
-            sheet = self.file.sheet(number)
+            sheet = self.file[number]
             cells = (sheet.table[name] if name in as_typed else self.reader.read(sheet, name) for name in self.types)
             table = pa.table(list(cells), list(self.types))
         names = [known[header].name if header in known else header for header in self.types]
         return pa.table([table[header].cast(wanted) for header, wanted in self.types.items()], names)
 
     def fingerprint(self) -> str:
-        if isinstance(self.file, WholeSheet):
-            return InMemory(self.block(0)).fingerprint()
-        content = self.file.content
-        if isinstance(content, bytes):
-            return hashlib.sha256(content).hexdigest()
-        return repr((str(content), content.stat().st_mtime_ns, self.file.blocks))
+        return (self.file if isinstance(self.file, CsvFile) else InMemory(self.block(0))).fingerprint()

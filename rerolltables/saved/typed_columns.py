@@ -33,7 +33,7 @@ class ColumnReader:
             return cells.cast(pa.string())
         if not column.axis and (values := self._plain_results(cells, column)) is not None:
             return _whole_if_possible(values, column, sheet, header)
-        encoded = pc.dictionary_encode(cells.combine_chunks(), null_encoding="encode")
+        encoded = pc.dictionary_encode(cells, null_encoding="encode").combine_chunks()
         distinct = _whole_if_possible(self._parse_distinct(encoded, column, sheet, header), column, sheet, header)
         return distinct.take(encoded.indices)
 
@@ -48,8 +48,7 @@ class ColumnReader:
         with suppress(pa.ArrowInvalid):
             values = cells.cast(_arrow_type(column))
             least, most = (0, 1) if column.is_chance else (-(2**53), 2**53)
-            ends = pc.min_max(values).as_py().values()
-            if all(end is None or least <= end <= most for end in ends) and not pc.any(pc.is_nan(values)).as_py():
+            if pc.all(pc.and_(pc.greater_equal(values, least), pc.less_equal(values, most)), min_count=0).as_py():
                 return values
         return None
 
@@ -80,11 +79,6 @@ class ColumnReader:
             if may_be_empty and is_placeholder(cell):
                 return None
             raise
-
-
-def check_no_faults(sheet: Sheet) -> None:
-    for row, fault in sheet.faults.items():
-        raise InputError(f"{sheet.name}: row {row}: {fault}", cells=[Cell(sheet.name, row)])
 
 
 def _whole_if_possible(values: pa.ChunkedArray, column: Column, sheet: Sheet, header: str) -> pa.ChunkedArray:

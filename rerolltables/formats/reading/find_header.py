@@ -22,8 +22,7 @@ def without_unit(header: str) -> str:
 
 def header_score(row: Sequence[str], known: Collection[str]) -> tuple[int, int]:
     """How much a row looks like the header: first how many known names it has, and then how many filled cells."""
-    names = {normalize_name(without_unit(cell)) for cell in row if len(cell) < _LONGEST_NAME and not _is_number(cell)}
-    count = len(names.intersection(known))
+    count = len({_name_in(cell) for cell in row if not _is_number(cell)}.intersection(known))
     if count == 1 and any(map(_is_number, row)):  # a row of data that happens to be called Total
         count = 0
     return count, sum(bool(cell.strip()) for cell in row)
@@ -59,20 +58,21 @@ def count_notes(last: Sequence[NumberedRow], width: int) -> int:
 
 def _joined(above: list[str], row: list[str], known: Collection[str]) -> list[str]:
     """Join a header of two rows, such as Offense over Die and Rerolls. If that makes no known name, return `row`."""
+    if _looks_like_data(row):
+        return row
     group, joined, grouped = "", [], 0
     for upper, lower in zip_longest(above, row, fillvalue=""):
         group = upper.strip() or group
-        if (
-            lower.strip()
-            and group
-            and len(group + lower) < _LONGEST_NAME
-            and normalize_name(without_unit(f"{group} {lower}")) in known
-        ):
+        if lower.strip() and group and _name_in(f"{group} {lower}") in known:
             joined.append(f"{group} {lower.strip()}")
             grouped += bool(normalize_name(lower))
         else:
             joined.append(lower if lower.strip() else upper)
-    return joined if grouped and not _looks_like_data(row) else row
+    return joined if grouped else row
+
+
+def _name_in(cell: str) -> str:
+    return normalize_name(without_unit(cell)) if len(cell) < _LONGEST_NAME else ""
 
 
 def _looks_like_data(row: Sequence[str]) -> bool:

@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Collection
 from pathlib import Path
-from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -13,25 +12,13 @@ from rerolltables.errors import InputError, blame
 from rerolltables.formats.atomic import expand_home
 from rerolltables.formats.reading.read_csv import CsvFile
 from rerolltables.formats.reading.read_parquet import open_parquet
-from rerolltables.formats.reading.read_xlsx import read_workbook
 from rerolltables.formats.reading.sheet import Sheet
 from rerolltables.parallel.machine import check_memory
 from rerolltables.rows.frames import record_in
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx and ods; xls
 
-
-class WholeSheet(NamedTuple):
-    """A source that is read all at once, as a single block."""
-
-    whole: Sheet
-
-    @property
-    def blocks(self) -> range:
-        return range(1)
-
-    def sheet(self, number: int) -> Sheet:
-        return self.whole
+Sheets = CsvFile | list[Sheet]  # a source in blocks; all but CSV are read as a single block
 
 
 def read_sheet(source: object, known: Collection[str], encoding: str | None = None) -> Sheet:
@@ -39,15 +26,15 @@ def read_sheet(source: object, known: Collection[str], encoding: str | None = No
     opened = open_source(source, known, encoding)
     if isinstance(opened, CsvFile):
         check_memory(12 * opened.blocks[-1].stop, f"reading {opened.name}", "Use fewer rows")
-    return Sheet.joined([opened.sheet(number) for number in range(len(opened.blocks))]).trimmed()
+    return Sheet.joined([opened[number] for number in range(len(opened))]).trimmed()
 
 
-def open_source(source: object, known: Collection[str], encoding: str | None = None) -> CsvFile | WholeSheet:
+def open_source(source: object, known: Collection[str], encoding: str | None = None) -> Sheets:
     """Open a file, `book.xlsx#Sheet`, `-` for standard input, or a DataFrame. `known` names help to find the header."""
     if isinstance(source, Sheet):
-        return WholeSheet(source)
+        return [source]
     if not isinstance(source, str | os.PathLike):
-        return WholeSheet(_from_frame(source))
+        return [_from_frame(source)]
     name = os.fspath(source)
     if name == "-":
         with blame("standard input"):
@@ -58,7 +45,7 @@ def open_source(source: object, known: Collection[str], encoding: str | None = N
         stored, record = open_parquet(path)
         check_memory(stored.rows * len(stored.schema) * 40, f"reading {name}", "Use fewer rows")
         blocks = [stored.schema.empty_table(), *map(stored.block, range(stored.count))]
-        return WholeSheet(Sheet.of_arrow(name, pa.concat_tables(blocks), record))
+        return [Sheet.of_arrow(name, pa.concat_tables(blocks), record)]
     with blame(name):
         try:
             with path.open("rb") as file:
@@ -67,8 +54,10 @@ def open_source(source: object, known: Collection[str], encoding: str | None = N
         except OSError as error:
             raise InputError(f"cannot be read: {error.strerror}") from None
         if start.startswith(_WORKBOOK_STARTS):
+            from rerolltables.formats.reading.read_xlsx import read_workbook
+
             check_memory(12 * path.stat().st_size, "reading it", "Save it as CSV or Parquet, which can be of any size")
-            return WholeSheet(read_workbook(name, path, sheet_name, known))
+            return [read_workbook(name, path, sheet_name, known)]
         if start.lstrip().lower().startswith(b"<!doctype html>") or path.suffix.lower() == ".md":
             raise InputError("pages and Markdown are written for people, not read back; use the CSV, xlsx or Parquet")
         return CsvFile.open(name, content, known, encoding)

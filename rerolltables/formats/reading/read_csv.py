@@ -4,8 +4,8 @@ A file of any size is read the same way. It is cut at the ends of rows into bloc
 and pyarrow splits each block into cells of text.
 """
 
-import codecs
 import csv
+import hashlib
 import io
 import re
 from collections.abc import Collection, Iterator
@@ -89,7 +89,7 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True)
 class CsvFile:
-    """Each block can be read on its own, from any thread."""
+    """A sequence of sheets, one for each block. Each can be read on its own, from any thread."""
 
     name: str
     content: Path | bytes  # in UTF-8
@@ -104,19 +104,17 @@ class CsvFile:
         """Find the header and the blocks. `known` are the names that the header is likely to have."""
         content = _in_utf8(name, content, encoding)
         with _binary(content) as file:
-            sample = _opening_text(file)
+            sample = file.read(_SAMPLE_BYTES).decode("utf-8-sig", "replace")  # it may end inside a character
             dialect = Dialect.of(sample, known)
             blocks = tuple(_cut_into_blocks(name, file, dialect))
         top = list(islice(filled_rows(dialect.split(_SEP_LINE.sub("", sample, count=1))), HEADER_WITHIN))
         place, header = find_header(top, known)
         return cls(name, content, dialect, header, top[place][0], header_score(header, known)[0] > 0, blocks)
 
-    @property
-    def count(self) -> int:
+    def __len__(self) -> int:
         return len(self.blocks)
 
-    def sheet(self, number: int) -> Sheet:
-        """The rows of one block."""
+    def __getitem__(self, number: int) -> Sheet:
         block = self.blocks[number]
         with _binary(self.content) as file, blame(self.name):
             file.seek(block.start)
@@ -130,19 +128,22 @@ class CsvFile:
         if uneven:
             sheet = Sheet.joined([sheet, Sheet.of_cells(self.name, self.header, uneven.items(), decimal_mark)])
         sheet = sheet.below(self.header_row)
-        if number == self.count - 1:
+        if block is self.blocks[-1]:
             sheet = sheet.without_notes() if self.may_have_notes else sheet
             self._check_last_row(sheet, uneven)
         has_apostrophes = b"'" in data or "'" in "".join(self.header)
         return sheet.without_formula_guards() if has_apostrophes else sheet
+
+    def fingerprint(self) -> str:
+        with _binary(self.content) as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
 
     def _parse(self, data: bytes, first_row: int) -> tuple[pa.Table, dict[int, list[str]]]:
         """The rows that have as many cells as the header, and the other rows by their numbers."""
         uneven: dict[int, list[str]] = {}
 
         def set_aside(row: arrow_csv.InvalidRow) -> str:
-            cells = csv.reader([row.text], delimiter=self.dialect.separator)
-            uneven[first_row + row.number - 1] = next(cells)
+            uneven[first_row + row.number - 1] = next(self.dialect.split(row.text))
             return "skip"
 
         names = [str(place) for place in range(len(self.header))]
@@ -154,7 +155,7 @@ class CsvFile:
                 arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
                 arrow_csv.ParseOptions(
                     delimiter=self.dialect.separator,
-                    newlines_in_values=True,
+                    newlines_in_values=b'"' in data,
                     ignore_empty_lines=False,
                     invalid_row_handler=set_aside,
                 ),
@@ -181,7 +182,7 @@ class CsvFile:
             )
 
 
-def _binary(content: Path | bytes) -> BinaryIO:
+def _binary(content: Path | bytes) -> io.BufferedReader | io.BytesIO:
     return content.open("rb") if isinstance(content, Path) else io.BytesIO(content)
 
 
@@ -201,19 +202,11 @@ def _in_utf8(name: str, content: Path | bytes, encoding: str | None) -> Path | b
 
 
 def _encoding_sample(file: BinaryIO) -> bytes:
-    """Plain ASCII says nothing about the encoding, so the sample starts at the first piece that has anything else."""
-    for piece in iter(partial(file.read, 2**13), b""):
+    """Plain ASCII says nothing about the encoding, so the sample starts at the first line that has anything else."""
+    for piece in iter(partial(file.read, 2**18), b""):
         if not piece.isascii() or b"\0" in piece:
-            return piece + file.read(_SAMPLE_BYTES)
+            return re.sub(rb"\A[\x01-\x7f]*\n", b"", piece) + file.read(_SAMPLE_BYTES)
     return b""
-
-
-def _opening_text(file: BinaryIO) -> str:
-    decoder = codecs.getincrementaldecoder("utf-8-sig")()  # which allows the sample to end inside a character
-    try:
-        return decoder.decode(file.read(_SAMPLE_BYTES))
-    except UnicodeError:
-        raise not_text("utf-8") from None
 
 
 def _cut_into_blocks(name: str, file: BinaryIO, dialect: Dialect) -> Iterator[Block]:

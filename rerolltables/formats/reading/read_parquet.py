@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
+from rerolltables.declare.deferred import pq
 from rerolltables.errors import InputError, blame
 from rerolltables.formats.manifest import finished_parts
 from rerolltables.rows.conditions import Condition
@@ -18,7 +18,7 @@ from rerolltables.rows.stream import Source
 
 class RowGroup(NamedTuple):
     path: Path
-    footer: pq.FileMetaData
+    footer: "pq.FileMetaData"
     number: int
     first_row: int
 

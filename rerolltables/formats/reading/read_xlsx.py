@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
-from datetime import date, datetime, time
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -85,8 +84,4 @@ def _merged_down(sheet: CalamineSheet) -> Iterator[tuple[int, int, int]]:
 def _text(cell: object) -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
-    if isinstance(cell, float):
-        return bare_number(cell)
-    if isinstance(cell, datetime):
-        return cell.isoformat(" ")
-    return cell.isoformat() if isinstance(cell, date | time) else str(cell)
+    return bare_number(cell) if isinstance(cell, float) else str(cell)

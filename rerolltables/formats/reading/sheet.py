@@ -72,7 +72,8 @@ class Sheet:
         """From columns of text. Empty rows are left out."""
         names, unnamed = _column_names(header)
         sheet = cls(name, pa.table(columns, names), row_numbers, mark, unnamed=unnamed, faults=faults or {})
-        is_empty = ~np.isin(row_numbers, list(sheet.faults))
+        is_empty = np.ones(len(row_numbers), bool)
+        is_empty[row_numbers.searchsorted(list(sheet.faults))] = False
         for cells in columns:
             if is_empty.any():
                 is_empty &= np.asarray(pc.utf8_is_space(cells).fill_null(True))

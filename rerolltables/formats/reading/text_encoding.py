@@ -11,7 +11,9 @@ def detect_encoding(data: bytes) -> str:
 
     eras = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
     found = chardet.detect(data, encoding_era=eras, exclude_encodings=_RARE_ENCODINGS, max_bytes=len(data) + 1)
-    return found["encoding"] or "utf-8"
+    if not found["encoding"]:
+        raise not_text("utf-8")
+    return found["encoding"]
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:

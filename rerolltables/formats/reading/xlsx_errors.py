@@ -21,13 +21,15 @@ def broken_cells(path: Path, sheet_name: str) -> dict[tuple[int, int], str]:
         return {}
     if not _SUSPECT.search(xml):
         return {}
+    from xlsxwriter.utility import xl_cell_to_rowcol
+
     found, row = {}, -1
     try:
         for _, line in ElementTree.iterparse(BytesIO(xml)):
             if line.tag.rpartition("}")[2] == "row":
                 row, column = int(line.get("r", row + 2)) - 1, -1
                 for cell in line:
-                    column = _column_number(cell.attrib["r"]) if "r" in cell.attrib else column + 1
+                    column = xl_cell_to_rowcol(cell.attrib["r"])[1] if "r" in cell.attrib else column + 1
                     if fault := _fault(cell):
                         found[row, column] = f"{fault} (cell {cell.get('r', f'R{row + 1}C{column + 1}')})"
                 line.clear()
@@ -43,13 +45,6 @@ def _fault(cell: ElementTree.Element) -> str:
     is_empty_text = value == "" and cell.get("t") == "str"
     has_value = value or is_empty_text or cell.find("{*}is") is not None
     return NO_SAVED_VALUE if cell.find("{*}f") is not None and not has_value else ""
-
-
-def _column_number(address: str) -> int:
-    number = 0
-    for letter in address.rstrip("0123456789"):
-        number = 26 * number + ord(letter) - ord("A") + 1
-    return number - 1
 
 
 def _part_of(archive: ZipFile, sheet_name: str) -> str:

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
+from rerolltables.declare.deferred import pq
 from rerolltables.errors import InputError
 from rerolltables.formats.atomic import DRAFT_PREFIX, clear_dead_drafts, replacing, writing
 from rerolltables.formats.manifest import MANIFEST, finished_parts, part_path, read_manifest

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
+from rerolltables.declare.deferred import pq
 from rerolltables.formats.output_options import OutputOptions
 from rerolltables.rows.record import KEY, record_of
 from rerolltables.rows.stream import Stream
