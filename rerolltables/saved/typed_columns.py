@@ -39,12 +39,10 @@ class ColumnReader:
 
     def _plain_results(self, cells: pa.ChunkedArray, column: Column) -> pa.ChunkedArray | None:
         """Convert a column of results in one step. None if some cell needs the slow parser."""
-        if cells.type == pa.string() and column.style != "whole":
-            if self.decimal_mark is None or (
-                self.decimal_mark == "," and pc.any(pc.match_substring(cells, ".")).as_py()
-            ):
+        if cells.type == pa.string() and column.style != "whole" and self.decimal_mark != ".":
+            if self.decimal_mark is None or pc.any(pc.match_substring(cells, ".")).as_py():
                 return None
-            cells = cells if self.decimal_mark == "." else pc.replace_substring(cells, ",", ".")
+            cells = pc.replace_substring(cells, ",", ".")
         with suppress(pa.ArrowInvalid):
             values = cells.cast(_arrow_type(column))
             least, most = (0, 1) if column.is_chance else (-(2**53), 2**53)

@@ -1,18 +1,25 @@
 """Find a table among a sheet's rows: its header, which may take two rows, and any note under it."""
 
 import re
-from collections.abc import Collection, Sequence
-from itertools import pairwise, zip_longest
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice, pairwise, zip_longest
+from typing import NamedTuple
 
 from rerolltables.declare.columns import normalize_name
 from rerolltables.errors import InputError
 
-HEADER_WITHIN = 200  # rows
+_HEADER_WITHIN = 200  # rows
 _LONGEST_NAME = 100  # characters; longer text names no column of ours, and patterns would be slow on it
 
 NumberedRow = tuple[int, list[str]]  # a row that is not empty, after its number in the sheet
 
 _UNIT = re.compile(r"\s*(?:[(\[][^()\[\]]*[)\]]|[\s,_/-](?:in )?(?:points|pts\.?|sides|size|count))\s*$", re.IGNORECASE)
+
+
+class Header(NamedTuple):
+    names: list[str]
+    row: int  # the number of its last row
+    has_known_names: bool
 
 
 def without_unit(header: str) -> str:
@@ -28,19 +35,28 @@ def header_score(row: Sequence[str], known: Collection[str]) -> tuple[int, int]:
     return count, sum(bool(cell.strip()) for cell in row)
 
 
-def find_header(top: Sequence[NumberedRow], known: Collection[str]) -> tuple[int, list[str]]:
-    """Find the header among a sheet's first rows. Returns the index of its last row, and its names."""
+def find_header(rows: Iterable[list[str]], known: Collection[str]) -> Header:
+    top = list(islice(filled_rows(rows), _HEADER_WITHIN))
     if not top:
         raise InputError("it is empty")
     headers = [top[0][1], *(_joined(above, row, known) for (_, above), (_, row) in pairwise(top))]
     place = max(range(len(top)), key=lambda place: header_score(headers[place], known))
-    header = headers[place]
-    if not header_score(header, known)[0] and place and _looks_like_data(header):
-        return 0, headers[0]
+    header = Header(headers[place], top[place][0], header_score(headers[place], known)[0] > 0)
+    if not header.has_known_names and _looks_like_data(header.names):
+        return Header(headers[0], top[0][0], False)
     for number, row in top[:place]:
-        if len(row) >= len(header) > 1 and _looks_like_data(row):
-            raise InputError(f"row {number} looks like data, but it is above the header in row {top[place][0]}")
-    return place, header
+        if len(row) >= len(header.names) > 1 and _looks_like_data(row):
+            raise InputError(f"row {number} looks like data, but it is above the header in row {header.row}")
+    return header
+
+
+def header_scores(rows: Iterable[list[str]], known: Collection[str]) -> list[tuple[int, int]]:
+    """The score of each of the rows that could be the header."""
+    return [header_score(row, known) for _, row in islice(filled_rows(rows), _HEADER_WITHIN)] or [(0, 0)]
+
+
+def filled_rows(rows: Iterable[list[str]]) -> Iterator[NumberedRow]:
+    return ((number, row) for number, row in enumerate(rows, 1) if "".join(row).strip())
 
 
 def count_notes(last: Sequence[NumberedRow], width: int) -> int:

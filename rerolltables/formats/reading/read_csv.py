@@ -20,9 +20,9 @@ import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
 from rerolltables.errors import Cell, InputError, blame
-from rerolltables.formats.reading.find_header import HEADER_WITHIN, find_header, header_score
-from rerolltables.formats.reading.sheet import Sheet, filled_rows
-from rerolltables.formats.reading.text_encoding import decode, detect_encoding, not_text
+from rerolltables.formats.reading.find_header import Header, find_header, header_scores
+from rerolltables.formats.reading.sheet import Sheet
+from rerolltables.formats.reading.text_encoding import decode, detect_encoding
 from rerolltables.parallel.machine import check_memory
 from rerolltables.remarks import remark, warn
 
@@ -43,8 +43,7 @@ class Dialect(NamedTuple):
         """Detect the dialect. Unless a `sep=` line names it, the separator is the one that gives the best header."""
 
         def best_header(separator: str) -> tuple[int, int]:
-            rows = islice(filter(None, cls(separator, False).split(sample)), HEADER_WITHIN)
-            scores = [header_score(row, known) for row in rows] or [(0, 0)]
+            scores = header_scores(cls(separator, False).split(sample), known)
             has_known_names = max(scores)[0] > 0
             return max(scores) if has_known_names else scores[0]
 
@@ -94,9 +93,7 @@ class CsvFile:
     name: str
     content: Path | bytes  # in UTF-8
     dialect: Dialect
-    header: list[str]
-    header_row: int
-    may_have_notes: bool
+    header: Header
     blocks: tuple[Block, ...]
 
     @classmethod
@@ -107,9 +104,8 @@ class CsvFile:
             sample = file.read(_SAMPLE_BYTES).decode("utf-8-sig", "replace")  # it may end inside a character
             dialect = Dialect.of(sample, known)
             blocks = tuple(_cut_into_blocks(name, file, dialect))
-        top = list(islice(filled_rows(dialect.split(_SEP_LINE.sub("", sample, count=1))), HEADER_WITHIN))
-        place, header = find_header(top, known)
-        return cls(name, content, dialect, header, top[place][0], header_score(header, known)[0] > 0, blocks)
+        header = find_header(dialect.split(_SEP_LINE.sub("", sample, count=1)), known)
+        return cls(name, content, dialect, header, blocks)
 
     def __len__(self) -> int:
         return len(self.blocks)
@@ -124,14 +120,13 @@ class CsvFile:
         decimal_mark = "." if self.dialect.separator == "," else None
         numbers = np.arange(block.first_row, block.first_row + len(table) + len(uneven))
         even_numbers = np.delete(numbers, [number - block.first_row for number in uneven])
-        sheet = Sheet.of_text(self.name, self.header, table.columns, even_numbers, decimal_mark)
+        sheet = Sheet.of_text(self.name, self.header.names, table.columns, even_numbers, decimal_mark)
         if uneven:
-            sheet = Sheet.joined([sheet, Sheet.of_cells(self.name, self.header, uneven.items(), decimal_mark)])
-        sheet = sheet.below(self.header_row)
+            sheet = Sheet.joined([sheet, Sheet.of_cells(self.name, self.header.names, uneven.items(), decimal_mark)])
+        sheet = sheet.under(self.header, is_last=block is self.blocks[-1])
         if block is self.blocks[-1]:
-            sheet = sheet.without_notes() if self.may_have_notes else sheet
             self._check_last_row(sheet, uneven)
-        has_apostrophes = b"'" in data or "'" in "".join(self.header)
+        has_apostrophes = b"'" in data or "'" in "".join(self.header.names)
         return sheet.without_formula_guards() if has_apostrophes else sheet
 
     def fingerprint(self) -> str:
@@ -146,10 +141,10 @@ class CsvFile:
             uneven[first_row + row.number - 1] = next(self.dialect.split(row.text))
             return "skip"
 
-        names = [str(place) for place in range(len(self.header))]
+        names = [str(place) for place in range(len(self.header.names))]
+        if not data.isascii():
+            decode(data, "utf-8")  # only to check that it is valid
         try:
-            if not data.isascii():
-                data.decode()  # only to check that it is valid UTF-8
             table = arrow_csv.read_csv(
                 pa.py_buffer(data),
                 arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
@@ -166,15 +161,13 @@ class CsvFile:
                     check_utf8=False,
                 ),
             )
-        except UnicodeError:
-            raise not_text("utf-8") from None
         except pa.ArrowInvalid as error:
             raise InputError(f"cannot be read as CSV: {error}") from None
         return table, uneven
 
     def _check_last_row(self, sheet: Sheet, uneven: dict[int, list[str]]) -> None:
         last = int(sheet.row_numbers[-1]) if len(sheet.table) else 0
-        named = sum(bool(name.strip()) for name in self.header)
+        named = sum(bool(name.strip()) for name in self.header.names)
         if last in uneven and len(uneven[last]) < named:
             warn(
                 f"{self.name}: the last row, row {last}, has only {len(uneven[last])} of {named} cells. "

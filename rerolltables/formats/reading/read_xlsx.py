@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from rerolltables.errors import InputError, listed, unknown
 from rerolltables.formats.output_options import OUR_SHEETS
-from rerolltables.formats.reading.find_header import HEADER_WITHIN, header_score
+from rerolltables.formats.reading.find_header import header_scores
 from rerolltables.formats.reading.sheet import Sheet
 from rerolltables.formats.reading.xlsx_errors import broken_cells
 from rerolltables.notation.numerals import bare_number
@@ -31,7 +30,7 @@ def read_workbook(name: str, path: Path, wanted: str | None, known: Collection[s
             if others and not wanted:
                 remark(f"{name}: read the sheet {chosen}. For another, write {path.name}#{others[0]}.")
             cells = book.get_sheet_by_name(chosen)
-            sheet = Sheet.of_rows(name, _rows(cells, broken_cells(path, chosen)), known)
+            sheet = Sheet.of_rows(name, list(_rows(cells, broken_cells(path, chosen))), known)
             headers = dict(enumerate(sheet.table.column_names))
             merged = {(row + 1, headers[left]) for _, row, left in _merged_down(cells) if left in headers}
             sheet = replace(sheet, merged=frozenset(merged))
@@ -49,10 +48,7 @@ def _visible(book: CalamineWorkbook) -> list[str]:
 
 def _choose(book: CalamineWorkbook, path: Path, known: Collection[str]) -> str:
     """The one visible sheet with a known header. If there is none, the one visible sheet that has any cells."""
-    scores = {}
-    for name in _visible(book):
-        rows = islice(_rows(book.get_sheet_by_name(name), {}), HEADER_WITHIN)
-        scores[name] = max((header_score(row, known) for row in rows), default=(0, 0))
+    scores = {name: max(header_scores(_rows(book.get_sheet_by_name(name), {}), known)) for name in _visible(book)}
     for at_least in (2, 0), (1, 0), (0, 1):
         names = [name for name, score in scores.items() if score >= at_least]
         if len(names) > 1:

@@ -1,6 +1,6 @@
 """Cells as somebody saved them, under the header that was found among them."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -12,13 +12,7 @@ from rerolltables.declare.deferred import pc
 from rerolltables.engine.arrays import Array
 from rerolltables.errors import quoted
 from rerolltables.formats.cell_text import FORMULA_START
-from rerolltables.formats.reading.find_header import (
-    HEADER_WITHIN,
-    NumberedRow,
-    count_notes,
-    find_header,
-    header_score,
-)
+from rerolltables.formats.reading.find_header import Header, NumberedRow, count_notes, find_header
 from rerolltables.remarks import remark
 
 _LONGEST_NOTE = 20  # rows
@@ -37,12 +31,10 @@ class Sheet:
     merged: frozenset[tuple[int, str]] = frozenset()  # the row and header of each cell merged with the one above it
 
     @classmethod
-    def of_rows(cls, name: str, rows: Iterable[list[str]], known: Collection[str]) -> "Sheet":
+    def of_rows(cls, name: str, rows: Sequence[list[str]], known: Collection[str]) -> "Sheet":
         """From rows of text, which may have a title above the header, a note below, and empty rows anywhere."""
-        numbered = list(filled_rows(rows))
-        place, header = find_header(numbered[:HEADER_WITHIN], known)
-        sheet = cls.of_cells(name, header, numbered[place + 1 :], ".")
-        return sheet.without_notes() if header_score(header, known)[0] else sheet
+        header = find_header(rows, known)
+        return cls.of_cells(name, header.names, enumerate(rows, 1), ".").under(header, is_last=True)
 
     @classmethod
     def of_cells(cls, name: str, header: Sequence[str], rows: Iterable[NumberedRow], mark: str | None) -> "Sheet":
@@ -95,11 +87,12 @@ class Sheet:
         faults = {number: fault for part in parts for number, fault in part.faults.items()}
         return replace(parts[0], table=table, row_numbers=numbers[order], faults=faults)
 
-    def below(self, row_number: int) -> "Sheet":
-        return self._keeping(self.row_numbers > row_number)
+    def under(self, header: Header, is_last: bool) -> "Sheet":
+        """Only the table's own rows. If these are the last rows of a table that we know, a note may follow it."""
+        sheet = self._keeping(self.row_numbers > header.row)
+        return sheet._without_notes() if is_last and header.has_known_names else sheet
 
-    def without_notes(self) -> "Sheet":
-        """Leave out any note under the table, with a remark."""
+    def _without_notes(self) -> "Sheet":
         start = max(len(self.table) - _LONGEST_NOTE, 0)
         last_rows = [[cell or "" for cell in row.values()] for row in self.table[start:].to_pylist()]
         last = list(zip(self.row_numbers[start:].tolist(), last_rows, strict=True))
@@ -133,10 +126,6 @@ class Sheet:
         dropped = set(self.row_numbers[~keep].tolist())
         faults = {number: fault for number, fault in self.faults.items() if number not in dropped}
         return replace(self, table=self.table.filter(keep), row_numbers=self.row_numbers[keep], faults=faults)
-
-
-def filled_rows(rows: Iterable[list[str]]) -> Iterator[NumberedRow]:
-    return ((number, row) for number, row in enumerate(rows, 1) if "".join(row).strip())
 
 
 def _column_names(header: Sequence[str]) -> tuple[list[str], frozenset[str]]:

@@ -12,7 +12,7 @@ def detect_encoding(data: bytes) -> str:
     eras = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
     found = chardet.detect(data, encoding_era=eras, exclude_encodings=_RARE_ENCODINGS, max_bytes=len(data) + 1)
     if not found["encoding"]:
-        raise not_text("utf-8")
+        raise _not_text("utf-8")
     return found["encoding"]
 
 
@@ -26,10 +26,10 @@ def decode(data: bytes, encoding: str | None = None) -> str:
             keywords=["encoding"],
         ) from None
     except UnicodeError:
-        raise not_text(encoding) from None
+        raise _not_text(encoding) from None
 
 
-def not_text(encoding: str) -> InputError:
+def _not_text(encoding: str) -> InputError:
     return InputError(
         f"it is not in a format that can be read here, or its text is not all {encoding}. If you know its encoding, "
         "name it, as in --encoding windows-1252",
