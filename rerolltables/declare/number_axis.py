@@ -10,8 +10,15 @@ from typing import Any, SupportsFloat
 from rerolltables.declare.axes import Axis, AxisStyle, Value, check_count, is_all
 from rerolltables.declare.deferred import Array, np
 from rerolltables.errors import InputError, quoted
-from rerolltables.notation.numerals import bare_number, parse_decimal, parse_range, plain_text, refuse_dotted_thousands
-from rerolltables.notation.sheet_cells import FOOTNOTE_MARKS, refuse_signed, with_decimal_point
+from rerolltables.notation.numerals import (
+    bare_number,
+    parse_decimal,
+    parse_range,
+    plain_text,
+    refuse_dotted_thousands,
+    refuse_signed,
+)
+from rerolltables.notation.sheet_cells import FOOTNOTE_MARKS, with_decimal_point
 
 _LONGEST_CELL = 400  # characters; a longer cell is not a number, and patterns would be slow on it
 

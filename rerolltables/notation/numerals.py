@@ -82,3 +82,9 @@ def _hint(text: str) -> str:
     if _DATE.fullmatch(text):
         return ". If a spreadsheet turned a range like 1-3 into a date, type it again as 1..3"
     return ". A range is written like 1..5" if re.fullmatch(r"\d+ ?(-|:|to) ?\d+", text) else ""
+
+
+def refuse_signed(text: str) -> None:
+    """Refuse a value like a strength of `+1`, which in the game means one more than somebody else's."""
+    if plain_text(text).startswith("+"):
+        raise InputError(f"{quoted(text.strip())} is a change to another value; write the whole value, with no sign")

@@ -270,7 +270,10 @@ def _list_of_one(scan: Scanner, roll: Roll, is_braced: bool) -> Roll:
     if not (has_keep or has_count):
         return roll
     why = "a step after a group of one roll applies to each die in some tools, and to the total in others"
-    refusal = scan.error(f"{why}. Put the step straight after its dice, like 4d6kh3 or 5d10>=8")
+    advice = "Put the step straight after its dice, like 4d6kh3 or 5d10>=8"
+    if has_count:
+        advice += ". To test the total, give the number as the target"
+    refusal = scan.error(f"{why}. {advice}")
     if not is_braced:
         raise refusal
     scan.refuse_unless_in([ROLL20, RPG_DICE_ROLLER] if has_keep else [ROLL20], why, start)
@@ -282,7 +285,10 @@ def _list_of_one(scan: Scanner, roll: Roll, is_braced: bool) -> Roll:
     if has_count:
         if len(pool) > 1 or pool[0].success:
             raise refusal
-        return Roll((Term(read_count(scan, pool[0])),))
+        try:
+            return Roll((Term(read_count(scan, pool[0])),))
+        except InputError:  # no die can show the number, so it may be meant for the total
+            raise refusal from None
     if any(dice != Dice(dice.number, dice.die) for dice in pool):
         raise refusal
     keep = read_keep(scan, sum(dice.number for dice in pool), could_be_avrae=False)

@@ -32,12 +32,6 @@ def check_no_error(cell: object) -> None:
         raise InputError(f"it holds the error {text}. Correct its formula, or type a value")
 
 
-def refuse_signed(text: str) -> None:
-    """Refuse a value like a strength of `+1`, which in the game means one more than somebody else's."""
-    if plain_text(text).startswith("+"):
-        raise InputError(f"{quoted(text.strip())} is a change to another value; write the whole value, with no sign")
-
-
 def with_decimal_point(cell: str, decimal_mark: str | None, *, is_whole: bool, may_be_large: bool) -> str:
     """Rewrite a number with a decimal point and no thousands separator. Refuse it if a mark could be either.
 

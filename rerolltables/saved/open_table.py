@@ -1,9 +1,7 @@
 """Open a saved table, or a DataFrame, as a stream of rows."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
-from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -13,8 +11,8 @@ from rerolltables.declare.commands import command_line
 from rerolltables.declare.deferred import pc
 from rerolltables.declare.dice_rules import DiceRules, describe_rules
 from rerolltables.errors import blame
-from rerolltables.formats.reading.read_any import file_of, is_parquet, open_source
-from rerolltables.formats.reading.read_parquet import open_parquet
+from rerolltables.formats.reading.read_any import file_of, open_source
+from rerolltables.formats.reading.read_parquet import ParquetSource
 from rerolltables.formats.reading.sheet import Sheet
 from rerolltables.lists.name_columns import guess_name_columns
 from rerolltables.lists.own_columns import find_decimal_mark, own_column
@@ -27,16 +25,14 @@ from rerolltables.saved.typed_columns import ColumnReader
 
 def open_table(source: object, progress: bool = False, encoding: str | None = None) -> Stream:
     """Parquet and CSV are read a block at a time. Anything else is read whole."""
-    path, jobs = file_of(source), count_workers(None)
-    if path and is_parquet(path):
-        stream = _open_parquet(path)
-    else:
-        file = open_source(source, all_column_names(), encoding)
-        first = file[0]
-        identity, reader = _interpret(first)
-        blocks = SheetSource.scan(file, first, reader, jobs, progress)
-        sample = pa.concat_tables(map(blocks.block, sorted({0, blocks.count - 1})))
-        stream = replace(_stream(sample, blocks.types, identity, first.record), source=blocks)
+    file, path, jobs = open_source(source, all_column_names(), encoding), file_of(source), count_workers(None)
+    first = file[0]
+    identity, reader = _interpret(first)
+    blocks = SheetSource.scan(file, first, reader, jobs, progress)
+    stream = _stream(blocks, identity, first.record)
+    if isinstance(file, ParquetSource) and file.record and stream.schema.equals(file.schema):
+        # We wrote this file, so its cells need no checking, and its record has the rules of all its rows.
+        stream = replace(stream, source=file, origin=replace(stream.origin, dice_rules=_recorded_rules(file.record)))
     command = stream.origin.command or (command_line(["rerolltables", "query", path.name]) if path else "")
     origin = replace(stream.origin, command=command, read_from=(path,) if path else ())
     return replace(stream, origin=origin, jobs=jobs, progress=progress)
@@ -53,28 +49,10 @@ def _interpret(first: Sheet) -> tuple[Identity, ColumnReader]:
     return identity, ColumnReader(identity.known, find_decimal_mark(first, numbers), has_gaps)
 
 
-def _open_parquet(path: Path) -> Stream:
-    """A file that rerolltables wrote is used as it is. In any other, the cells of every block are checked."""
-    stored, record = open_parquet(path)
-    first_block = stored.block(0) if stored.count else stored.schema.empty_table()
-    first = Sheet.of_arrow(str(path), first_block, record).trimmed()
-    identity, reader = _interpret(first)
-    convert = partial(_convert_block, str(path), first.table.column_names, reader)
-    stream = _stream(convert(first_block, 1), first.table.column_names, identity, record)
-    if record and stream.schema.equals(stored.schema):
-        return replace(stream, source=stored, origin=replace(stream.origin, dice_rules=_recorded_rules(record)))
-    return replace(stream, source=replace(stored, convert=convert))
-
-
-def _convert_block(name: str, headers: list[str], reader: ColumnReader, block: pa.Table, first_row: int) -> pa.Table:
-    sheet = Sheet.of_arrow(name, block, {}, first_row)
-    names = [reader.known[header].name if header in reader.known else header for header in headers]
-    return pa.table([reader.read(sheet, header) for header in headers], names)
-
-
-def _stream(sample: pa.Table, headers: Iterable[str], identity: Identity, record: Mapping[str, Any]) -> Stream:
-    """Describe the table from a sample of its rows."""
-    columns = [identity.known.get(header) or own_column(header, sample[header]) for header in headers]
+def _stream(blocks: SheetSource, identity: Identity, record: Mapping[str, Any]) -> Stream:
+    """Describe the table from its record and its first block. With no record, look at its last block too."""
+    sample = pa.concat_tables(map(blocks.block, sorted({0, 0 if record else blocks.count - 1})))
+    columns = [identity.known.get(header) or own_column(header, sample[header]) for header in blocks.types]
     options, rules = record.get("options", {}), _recorded_rules(record)
     required = [column.name for column in columns if column.axis and not column.axis.may_be_empty]
     has_gaps = any(sample[name].null_count for name in required)
@@ -94,7 +72,7 @@ def _stream(sample: pa.Table, headers: Iterable[str], identity: Identity, record
         has_problems=PROBLEM in columns or has_groups,
         similar_kind=likeliest,
     )
-    return Stream.of(sample, columns, origin)
+    return Stream(blocks, sample.schema, tuple(columns), origin)
 
 
 def _recorded_rules(record: Mapping[str, Any]) -> DiceRules:

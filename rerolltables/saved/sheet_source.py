@@ -1,4 +1,4 @@
-"""A CSV, a workbook or a DataFrame as a source of typed blocks.
+"""Any file or DataFrame as a source of typed blocks.
 
 A first pass counts the rows, and finds the type of each column whose type depends on its cells.
 """
@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from rerolltables.errors import Cell, InputError
 from rerolltables.formats.reading.read_any import Sheets
-from rerolltables.formats.reading.read_csv import CsvFile
+from rerolltables.formats.reading.read_parquet import ParquetSource
 from rerolltables.formats.reading.sheet import Sheet
 from rerolltables.parallel.progress import progress_bar
 from rerolltables.parallel.threads import in_order
@@ -32,7 +32,8 @@ class SheetSource(Source):
     @classmethod
     def scan(cls, file: Sheets, first: Sheet, reader: ColumnReader, jobs: int, progress: bool) -> "SheetSource":
         """Make the first pass. `first` is the file's first block."""
-        headers, count = first.table.column_names, len(file)
+        headers = first.table.column_names
+        count = 1 if first.is_typed else len(file)  # in a file with types, the first block shows them
         undecided = [name for name in headers if name not in reader.known or reader.known[name].style == "number"]
 
         def read(number: int) -> tuple[int, pa.Table]:
@@ -54,7 +55,8 @@ class SheetSource(Source):
                 done(1)
         empty = [name for name in headers if types[name] == pa.null()]
         types |= {name: cache[0][name].type for name in empty}
-        return cls(file, reader, {name: types[name] for name in first.wanted_columns(empty)}, rows, cache)
+        types = {name: types[name] for name in first.wanted_columns(empty)}
+        return cls(file, reader, types, file.rows if isinstance(file, ParquetSource) else rows, cache)
 
     @property
     def rows(self) -> int:
@@ -77,4 +79,4 @@ class SheetSource(Source):
         return pa.table([table[header].cast(wanted) for header, wanted in self.types.items()], names)
 
     def fingerprint(self) -> str:
-        return (self.file if isinstance(self.file, CsvFile) else InMemory(self.block(0))).fingerprint()
+        return (InMemory(self.block(0)) if isinstance(self.file, list) else self.file).fingerprint()

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from rerolltables.declare.axes import Text, Value
 from rerolltables.errors import InputError, quoted
-from rerolltables.notation.numerals import plain_letters, refuse_date
+from rerolltables.notation.numerals import plain_letters, refuse_date, refuse_signed
 from rerolltables.notation.roll_parser import parse_roll
 from rerolltables.notation.roll_text import check_length
-from rerolltables.notation.sheet_cells import FOOTNOTE_MARKS, refuse_signed
+from rerolltables.notation.sheet_cells import FOOTNOTE_MARKS
 
 _DAMAGE_TYPES = (
     "acid|bleed|bludgeoning|cold|electricity|fire|force|lightning|mental|necrotic|negative|piercing|poison|positive|"

@@ -45,6 +45,7 @@ SPELLINGS = {
     "{ d80, d130(1x), d60 }kh": "{d80,d130(1x),d60}kh1",
 }
 REFUSED = {
+    "{3d6}>10": "To test the total, give the number as the target",
     "2d6ro<2": "2d6ro<=2 (Roll20) or 2d6ro1 (Avrae",
     "10d10>7": "10d10>=7 (Roll20) or 10d10>=8",
     "4d6r1": "4d6rr1 (Roll20) or 4d6ro1 (Foundry)",

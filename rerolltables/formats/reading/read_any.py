@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
@@ -11,14 +12,14 @@ from rerolltables.declare.deferred import pd
 from rerolltables.errors import InputError, blame
 from rerolltables.formats.atomic import expand_home
 from rerolltables.formats.reading.read_csv import CsvFile
-from rerolltables.formats.reading.read_parquet import open_parquet
+from rerolltables.formats.reading.read_parquet import ParquetSource, open_parquet
 from rerolltables.formats.reading.sheet import Sheet
 from rerolltables.parallel.machine import check_memory
 from rerolltables.rows.frames import record_in
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx and ods; xls
 
-Sheets = CsvFile | list[Sheet]  # a source in blocks; all but CSV are read as a single block
+Sheets = CsvFile | ParquetSource | list[Sheet]  # a sheet for each block; a workbook or a DataFrame is one block
 
 
 def read_sheet(source: object, known: Collection[str], encoding: str | None = None) -> Sheet:
@@ -26,7 +27,11 @@ def read_sheet(source: object, known: Collection[str], encoding: str | None = No
     opened = open_source(source, known, encoding)
     if isinstance(opened, CsvFile):
         check_memory(12 * opened.blocks[-1].stop, f"reading {opened.name}", "Use fewer rows")
-    return Sheet.joined([opened[number] for number in range(len(opened))]).trimmed()
+    elif isinstance(opened, ParquetSource):
+        check_memory(40 * opened.rows * len(opened.schema), f"reading {opened.name}", "Use fewer rows")
+    sheet = Sheet.joined([opened[number] for number in range(len(opened))])
+    empty = [name for name in sheet.unnamed if sheet.table[name].null_count == len(sheet.table)]
+    return replace(sheet, table=sheet.table.select(sheet.wanted_columns(empty)))
 
 
 def open_source(source: object, known: Collection[str], encoding: str | None = None) -> Sheets:
@@ -41,11 +46,8 @@ def open_source(source: object, known: Collection[str], encoding: str | None = N
             return CsvFile.open("standard input", sys.stdin.buffer.read(), known, encoding)
 
     path, sheet_name = _locate(name)
-    if is_parquet(path):
-        stored, record = open_parquet(path)
-        check_memory(stored.rows * len(stored.schema) * 40, f"reading {name}", "Use fewer rows")
-        blocks = [stored.schema.empty_table(), *map(stored.block, range(stored.count))]
-        return [Sheet.of_arrow(name, pa.concat_tables(blocks), record)]
+    if _is_parquet(path):
+        return open_parquet(name, path)
     with blame(name):
         try:
             with path.open("rb") as file:
@@ -68,7 +70,7 @@ def file_of(source: object) -> Path | None:
     return _locate(os.fspath(source))[0] if isinstance(source, str | os.PathLike) and source != "-" else None
 
 
-def is_parquet(path: Path) -> bool:
+def _is_parquet(path: Path) -> bool:
     try:
         if not path.is_file():
             return path.is_dir()

@@ -1,6 +1,6 @@
 """Read a Parquet file, or a folder of parts, one row group at a time."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,6 +11,7 @@ import pyarrow as pa
 from rerolltables.declare.deferred import pq
 from rerolltables.errors import InputError, blame
 from rerolltables.formats.manifest import finished_parts
+from rerolltables.formats.reading.sheet import Sheet
 from rerolltables.rows.conditions import Condition
 from rerolltables.rows.record import KEY, parse_record
 from rerolltables.rows.stream import Source
@@ -32,9 +33,20 @@ class RowGroup(NamedTuple):
 
 @dataclass(frozen=True)
 class ParquetSource(Source):
+    """A source of the blocks as they are stored. It is also a sequence of sheets, for when cells must be checked."""
+
+    name: str
+    record: dict[str, Any]
     schema: pa.Schema
     groups: tuple[RowGroup, ...]
-    convert: Callable[[pa.Table, int], pa.Table] | None = None  # takes a block and the number of its first row
+
+    def __len__(self) -> int:
+        return max(self.count, 1)
+
+    def __getitem__(self, number: int) -> Sheet:
+        if not self.groups:
+            return Sheet.of_arrow(self.name, self.schema.empty_table(), self.record)
+        return Sheet.of_arrow(self.name, self.block(number), self.record, self.groups[number].first_row)
 
     @property
     def rows(self) -> int:
@@ -50,19 +62,18 @@ class ParquetSource(Source):
             _reading(group.path),
             pq.ParquetFile(group.path, metadata=group.footer, page_checksum_verification=True) as file,
         ):
-            table = pa.Table.from_arrays(file.read_row_group(group.number).columns, schema=self.schema)
-        return self.convert(table, group.first_row) if self.convert else table
+            return pa.Table.from_arrays(file.read_row_group(group.number).columns, schema=self.schema)
 
     def narrow(self, conditions: Sequence[Condition]) -> tuple[Source, Sequence[Condition]]:
-        groups = tuple(group for group in self.groups if self.convert or all(map(group.may_match, conditions)))
+        groups = tuple(group for group in self.groups if all(map(group.may_match, conditions)))
         return replace(self, groups=groups), conditions
 
     def fingerprint(self) -> str:
         return repr([(str(group.path), group.path.stat().st_mtime_ns, group.number) for group in self.groups])
 
 
-def open_parquet(path: Path) -> tuple[ParquetSource, dict[str, Any]]:
-    """Read only the footers. Returns the source of the rows, and the table's record."""
+def open_parquet(name: str, path: Path) -> ParquetSource:
+    """Read only the footers."""
     groups: list[RowGroup] = []
     schemas, first_row = [], 1
     for file in finished_parts(path) if path.is_dir() else [path]:
@@ -75,7 +86,7 @@ def open_parquet(path: Path) -> tuple[ParquetSource, dict[str, Any]]:
         for number in range(footer.num_row_groups):
             groups.append(RowGroup(file.absolute(), footer, number, first_row))
             first_row += footer.row_group(number).num_rows
-    return ParquetSource(pa.schema((field.name, field.type) for field in schemas[0]), tuple(groups)), record
+    return ParquetSource(name, record, pa.schema((field.name, field.type) for field in schemas[0]), tuple(groups))
 
 
 @contextmanager

@@ -1,9 +1,13 @@
 """Read one sheet of a workbook."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
-from pathlib import Path
+from io import BytesIO
+from pathlib import Path, PurePosixPath
 from typing import Any
+from xml.etree import ElementTree
+from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -11,10 +15,12 @@ from rerolltables.errors import InputError, listed, unknown
 from rerolltables.formats.output_options import OUR_SHEETS
 from rerolltables.formats.reading.find_header import header_scores
 from rerolltables.formats.reading.sheet import Sheet
-from rerolltables.formats.reading.xlsx_errors import broken_cells
 from rerolltables.notation.numerals import bare_number
+from rerolltables.notation.sheet_cells import NO_SAVED_VALUE
 from rerolltables.remarks import remark
 from rerolltables.rows.record import KEY, parse_record
+
+_SUSPECT = re.compile(rb"""[<:]f[ >/]|t=["']e["']""")
 
 
 def read_workbook(name: str, path: Path, wanted: str | None, known: Collection[str]) -> Sheet:
@@ -30,7 +36,7 @@ def read_workbook(name: str, path: Path, wanted: str | None, known: Collection[s
             if others and not wanted:
                 remark(f"{name}: read the sheet {chosen}. For another, write {path.name}#{others[0]}.")
             cells = book.get_sheet_by_name(chosen)
-            sheet = Sheet.of_rows(name, list(_rows(cells, broken_cells(path, chosen))), known)
+            sheet = Sheet.of_rows(name, list(_rows(cells, _broken_cells(path, chosen))), known)
             headers = dict(enumerate(sheet.table.column_names))
             merged = {(row + 1, headers[left]) for _, row, left in _merged_down(cells) if left in headers}
             sheet = replace(sheet, merged=frozenset(merged))
@@ -81,3 +87,49 @@ def _text(cell: object) -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
     return bare_number(cell) if isinstance(cell, float) else str(cell)
+
+
+def _broken_cells(path: Path, sheet_name: str) -> dict[tuple[int, int], str]:
+    """The cells that hold an error, or a formula with no saved value, both of which calamine gives as empty.
+
+    Each is text like `#N/A (cell F3)`, by its row and column from 0. Only xlsx is searched.
+    """
+    try:
+        with ZipFile(path) as archive:
+            xml = archive.read(_part_of(archive, sheet_name))
+    except (BadZipFile, KeyError):
+        return {}
+    if not _SUSPECT.search(xml):
+        return {}
+    from xlsxwriter.utility import xl_cell_to_rowcol
+
+    found, row = {}, -1
+    try:
+        for _, line in ElementTree.iterparse(BytesIO(xml)):
+            if line.tag.rpartition("}")[2] == "row":
+                row, column = int(line.get("r", row + 2)) - 1, -1
+                for cell in line:
+                    column = xl_cell_to_rowcol(cell.attrib["r"])[1] if "r" in cell.attrib else column + 1
+                    if fault := _fault(cell):
+                        found[row, column] = f"{fault} (cell {cell.get('r', f'R{row + 1}C{column + 1}')})"
+                line.clear()
+    except ElementTree.ParseError as error:
+        raise InputError(f"cannot be read as a workbook: {error}") from None
+    return found
+
+
+def _fault(cell: ElementTree.Element) -> str:
+    value = cell.findtext("{*}v")
+    if cell.get("t") == "e":
+        return value or "#VALUE!"
+    is_empty_text = value == "" and cell.get("t") == "str"
+    has_value = value or is_empty_text or cell.find("{*}is") is not None
+    return NO_SAVED_VALUE if cell.find("{*}f") is not None and not has_value else ""
+
+
+def _part_of(archive: ZipFile, sheet_name: str) -> str:
+    sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+    ids = {sheet.get("name"): value for sheet in sheets for key, value in sheet.items() if key.endswith("}id")}
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    target = {link.get("Id"): link.get("Target", "") for link in links}[ids[sheet_name]]
+    return str(PurePosixPath("/xl", target)).lstrip("/")

@@ -115,11 +115,6 @@ class Sheet:
             unwanted.add(BAND)
         return [name for name in names if name not in unwanted]
 
-    def trimmed(self) -> "Sheet":
-        """The sheet with only its `wanted_columns`. It must hold all the file's rows, to know which are empty."""
-        empty = [name for name in self.unnamed if self.table[name].null_count == len(self.table)]
-        return replace(self, table=self.table.select(self.wanted_columns(empty)))
-
     def _keeping(self, keep: Array) -> "Sheet":
         if keep.all():
             return self

@@ -157,3 +157,13 @@ def test_both_marks_are_read_only_as_thousands_and_decimals(refused, cell):
     Path("bad.csv").write_text(f"die;rerolls\n6;{cell}\n")
     for line in "faces --rows-from bad.csv", "query bad.csv":
         assert f"row 2, column rerolls: '{cell}' is not a number" in refused(line)
+
+
+def test_somebody_elses_parquet_is_checked_in_every_row_group(refused):
+    dice = [float(die) for die in range(1, 101)]
+    frame = pd.DataFrame({"Offense Die": dice, "psuccess": 0.5})
+    frame.to_parquet("t.parquet", row_group_size=7)
+    assert rt.query("t.parquet", "offense_die>=99").offense_die.tolist() == [99, 100]
+    frame.loc[60, "psuccess"] = 78
+    frame.to_parquet("t.parquet", row_group_size=7)
+    assert "t.parquet: row 61, column psuccess" in refused("query t.parquet -o out.csv")
