@@ -1,5 +1,6 @@
 // The screen that shows a table, offline and in the app. It keeps the selection, and draws every part from it.
 
+import { replaceInAddress, saveInAddress } from "./address.js";
 import { labelFor, showAnswer } from "./answer.js";
 import { byId, listed, make } from "./dom.js";
 import { Grid } from "./grid.js";
@@ -7,7 +8,7 @@ import { RowList, chanceFilter } from "./list.js";
 import { SelectionMenus, addLayoutMenus, showLayoutMenus } from "./menus.js";
 import { Selection } from "./selection.js";
 import { prepareTable, spelledOut } from "./table.js";
-import { layoutSettings, readSettings, saveSettings, selectionSettings, viewOf } from "./view.js";
+import { layoutSettings, readSettings, selectionSettings, viewOf } from "./view.js";
 
 export class Explorer {
   // Under a form, the keys in the grid get no menus, because the form has just listed their values.
@@ -23,9 +24,8 @@ export class Explorer {
     byId("print").onclick = () => window.print();
     byId("layout-menus").onchange = ({ target: { name, value } }) =>
       this.change(name in this.view.slots ? layoutSettings(this.view.slots, name, value) : { [name]: value });
-    addEventListener("focusout", () => (this.run = null));
     addEventListener("popstate", () => {
-      [this.settings, this.run] = [readSettings(), null];
+      this.settings = readSettings();
       if (this.table) this.draw();
     });
   }
@@ -56,16 +56,13 @@ export class Explorer {
     const others = Object.entries(this.settings).filter(([name]) => !name.startsWith("at."));
     if (others.length === Object.keys(this.settings).length) return;
     this.settings = { ...selectionSettings(this.view.selection), ...Object.fromEntries(others) };
-    saveSettings(this.settings, false);
+    replaceInAddress("hash", this.settings);
   }
 
-  // Back undoes each change. Changes with the same `run`, such as the letters typed in one box, are undone together.
   change(settings, run = null) {
-    const isNewStep = !run || run !== this.run;
-    this.run = run;
     this.settings = { ...this.settings, ...settings };
     this.draw();
-    saveSettings(this.settings, isNewStep);
+    saveInAddress("hash", this.settings, run);
   }
 
   choose(selection, run) {

@@ -11,16 +11,6 @@ export function readSettings() {
   return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 }
 
-// A new step can be undone with Back. Safari refuses too many changes in a row, so that one is tried again later.
-export function saveSettings(settings, isNewStep) {
-  clearTimeout(saveSettings.retry);
-  try {
-    history[isNewStep ? "pushState" : "replaceState"](null, "", `#${new URLSearchParams(settings)}`);
-  } catch {
-    saveSettings.retry = setTimeout(saveSettings, 2000, settings, isNewStep);
-  }
-}
-
 export function selectionSettings(selection) {
   return Object.fromEntries([...selection.codes].map(([key, code]) => [`at.${key.name}`, key.levels[code].text]));
 }

@@ -1,7 +1,7 @@
 // The home page: a box that answers as it is typed in, and the downloads of whole sets.
 
+import { saveInAddress } from "../address.js";
 import { byId, make } from "../dom.js";
-import { saveFields } from "./address.js";
 import { Work } from "./work.js";
 
 const TYPING_PAUSE = 120; // milliseconds
@@ -57,7 +57,7 @@ function showAnswer({ lines, bars, reading, words, links }) {
 function changed(run, pause) {
   clearTimeout(timer);
   timer = setTimeout(() => {
-    saveFields(new FormData(box), run);
+    saveInAddress("search", new FormData(box), run);
     answer();
   }, pause);
 }

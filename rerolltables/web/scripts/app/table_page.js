@@ -1,8 +1,8 @@
 // A table's page in the app: the form, and under it the same screen that an offline page has.
 
+import { replaceInAddress, saveInAddress } from "../address.js";
 import { byId, counted, make } from "../dom.js";
 import { Explorer } from "../explorer.js";
-import { replaceFields, saveFields } from "./address.js";
 import { TableForm } from "./form.js";
 import { OwnLists } from "./lists.js";
 import { Work } from "./work.js";
@@ -55,7 +55,7 @@ function showLists({ lists: previews, given, cleared, notes }) {
   form.showHeaders(previews.flatMap((preview) => preview.columns ?? []).map(([header]) => header));
   form.clear(cleared);
   form.showDefaults(Object.fromEntries(given.map((name) => [name, "your list"])));
-  replaceFields(fields());
+  replaceInAddress("search", fields());
   computedFor = location.search;
 }
 
@@ -98,7 +98,7 @@ function clearMistakes() {
   byId("mistake").textContent = "";
 }
 
-// A mistake in the form leaves nothing to download. One found while computing, such as too many rows to show, does.
+// A mistake in the form disables the downloads. A later one, such as too many rows to show, leaves them enabled.
 function showMistake({ message, fields }, isFormRight) {
   byId("mistake").textContent = form.showMistake(message, fields) ? "" : message;
   main.classList.add("stale");
@@ -115,7 +115,7 @@ function changed(run, pause = 0) {
   showing.stop();
   main.dataset.state = "working";
   timer = setTimeout(() => {
-    saveFields(fields(), run);
+    saveInAddress("search", fields(), run);
     compute("check");
   }, pause);
 }
