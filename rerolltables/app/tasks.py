@@ -16,6 +16,7 @@ from rerolltables.formats.writing.save import FORMATS, save
 from rerolltables.formats.writing.size_limits import check_page_rows
 from rerolltables.remarks import listening
 from rerolltables.rows.indexed_table import IndexedTable
+from rerolltables.web.links import CALCULATOR
 
 Fields = Mapping[str, list[str]]
 
@@ -57,7 +58,7 @@ def _table_events(task: str, table: TableRequest, ending: str) -> Iterator[str]:
             save(stream, Path(OUTPUT_FOLDER, f"{table.kind.name}.{ending}"), table.output)
             return
         summary = table.summary(stream)
-        # The preview and the form show all that the other remarks on a list would say.
+        # Drop the remarks that the preview of the lists already shows.
         said = [text for text in dict.fromkeys(remarks) if not table.lists or not _IN_PREVIEW.search(text)]
         yield _event("summary", **summary, remarks=[in_form_words(text, table.form) for text in said])
         if task == "show" or summary["isSmall"]:
@@ -78,7 +79,6 @@ def _zip_recipe(name: str) -> None:
 
 def _write_calculator() -> None:
     from rerolltables.publish.calculator import write_calculator
-    from rerolltables.recipes.load_recipe import CALCULATOR
 
     write_calculator(Path(OUTPUT_FOLDER, CALCULATOR))
 

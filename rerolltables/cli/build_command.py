@@ -6,6 +6,7 @@ from rerolltables.cli.messages import stderr_is_terminal
 from rerolltables.cli.options import RUNNING, command
 from rerolltables.cli.output import warn_if_long
 from rerolltables.declare.deferred import load_pyarrow
+from rerolltables.web.links import INDEX
 
 
 @command(
@@ -51,7 +52,7 @@ def build(recipe: str, output: str | None, formats: tuple[str], show: bool, jobs
     for table in saved:
         if {"csv", "tsv"} & set(table.entry.formats):
             warn_if_long(table.entry.name, table.rows)
-    summary, index = f"Wrote {len(paths)} files to {job.folder}.", job.folder / "index.html"
+    summary, index = f"Wrote {len(paths)} files to {job.folder}.", job.folder / INDEX
     if index in paths:
         summary += f" Start with {index}."
     for line in *job.notes, summary:

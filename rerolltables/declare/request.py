@@ -1,9 +1,10 @@
 """Check what a user asked of a table, and fill in the defaults. This happens before any large library loads."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import Any, NamedTuple
 
-from rerolltables.declare.axes import Value, is_all
+from rerolltables.declare.axes import MAX_VALUES, Value, is_all
 from rerolltables.declare.columns import normalize_name
 from rerolltables.declare.kind import Kind, Option
 from rerolltables.errors import InputError, blame_keyword, quoted, unknown
@@ -74,7 +75,8 @@ def validate(kind: Kind, arguments: Mapping[str, Any]) -> Request:
         tabletop = flag(given.get("tabletop") or False)
 
     defaults = {name: parameter.default(tabletop) for name, parameter in kind.parameters.items()}
-    if kind.defaults:
+    if kind.defaults:  # which may read a value before it is read below, so an iterator must not run out
+        given = {name: _rereadable(value) for name, value in given.items()}
         defaults |= kind.defaults(given, bool(lists))
     axes: dict[str, list[Value]] = {}
     options: dict[str, Any] = {}
@@ -127,6 +129,10 @@ def _without_aliases(kind: Kind, given: Mapping[str, Any]) -> dict[str, Any]:
             raise InputError(f"{kind.axes[name].alias} is another name for {name}; give only one", keywords=[name])
         proper[name] = value
     return proper
+
+
+def _rereadable(value: object) -> object:
+    return list(islice(value, MAX_VALUES + 1)) if isinstance(value, Iterator) else value
 
 
 def _is_default(value: object, default: object) -> bool:

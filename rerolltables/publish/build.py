@@ -19,8 +19,9 @@ from rerolltables.publish.entries import BuiltEntry, make_all
 from rerolltables.publish.handout import handout_page
 from rerolltables.publish.index import index_page
 from rerolltables.publish.readme import readme, with_notes
-from rerolltables.recipes.load_recipe import CALCULATOR, HANDOUT, INDEX, Recipe, parse_formats
+from rerolltables.recipes.load_recipe import Entry, Recipe, check_file_names, parse_formats
 from rerolltables.version import SIGNATURE
+from rerolltables.web.links import CALCULATOR, HANDOUT, INDEX
 
 
 @dataclass(frozen=True)
@@ -48,18 +49,20 @@ class Build:
         return [*files, INDEX] if self.has_index else files
 
     def size(self, *, with_filtered: bool) -> int:
-        """The estimated bytes of the tables. A table filtered on its results counts in full, or else not at all."""
+        """The estimated bytes of the tables. A filtered table counts at its full size if `with_filtered`, else as 0."""
         tables = [entry for entry in self.recipe.entries if entry.is_table and (with_filtered or entry.stream.rows)]
         return sum(FORMATS[name].size(entry.stream) for entry in tables for name in entry.formats)
 
 
 def prepare_build(recipe: Recipe, folder: str | os.PathLike[str] | None, formats: Names) -> Build:
     """Check a recipe. `formats` replaces the recipe's own, so it must name a chart format to get charts."""
-    entries, notes = recipe.entries, []
+    entries = recipe.entries
+    notes: list[str] = []
     if formats is not None:
         names = parse_formats(formats, [*FORMATS, *CHART_FORMATS])
         chosen = [tuple(name for name in names if name in entry.possible_formats) for entry in entries]
         entries = [replace(entry, formats=some) for entry, some in zip(entries, chosen, strict=True) if some]
+        entries = _leaving_markdown_to_grids(entries, notes)
         if not entries:
             raise InputError(f"{recipe.name} has nothing to write as {', '.join(names)}")
     if any(entry.chart_options for entry in entries):
@@ -75,8 +78,22 @@ def prepare_build(recipe: Recipe, folder: str | os.PathLike[str] | None, formats
             for name in entry.formats if entry.is_table else ():
                 FORMATS[name].check(entry.stream, entry.output)
     has_calculator = recipe.has_calculator and (formats is None or "xlsx" in names)
+    check_file_names(recipe.name, entries, has_calculator)
     default = Path("data" if recipe.name == "standard" else recipe.name)
     return Build(replace(recipe, entries=entries), Path(expand_home(folder or default)), notes, has_calculator)
+
+
+def _leaving_markdown_to_grids(entries: Sequence[Entry], notes: list[str]) -> list[Entry]:
+    """A table and a grid may share a name. If both would be Markdown, only the grid is, and a note says so."""
+    grid_files = {file.lower() for entry in entries if entry.grid for file in entry.files}
+    kept = []
+    for entry in entries:
+        if entry.is_table and f"{entry.name.lower()}.md" in grid_files:
+            notes.append(f"{entry.name}.md is the grid of that name, so the table is not written as Markdown.")
+            entry = replace(entry, formats=tuple(name for name in entry.formats if name != "md"))
+        if entry.formats:
+            kept.append(entry)
+    return kept
 
 
 def run_build(build: Build, jobs: int | None, progress: bool) -> tuple[list[BuiltEntry], list[Path]]:
@@ -132,7 +149,8 @@ def _readme(build: Build, tables: Sequence[BuiltEntry]) -> str | None:
     """The new README, or None if the earlier one must stay."""
     path = build.folder / "README.md"
     earlier = path.read_text(encoding="utf-8", errors="surrogateescape") if path.exists() else None
-    text = with_notes(earlier, readme(build.recipe.title, tables, build.recipe.has_calculator))
+    keeps_calculator = build.recipe.has_calculator and (build.folder / CALCULATOR).exists()
+    text = with_notes(earlier, readme(build.recipe.title, tables, build.has_calculator or keeps_calculator))
     if text is None:
         build.notes.append(f"{path} has your changes inside the part that is generated, so it is left as it was.")
     return text

@@ -16,7 +16,8 @@ from rerolltables.grids.formatted_grid import FormattedGrid
 from rerolltables.parallel.helper_processes import count_helpers, helper_pool
 from rerolltables.parallel.progress import progress_bar
 from rerolltables.parallel.threads import in_order
-from rerolltables.recipes.load_recipe import INDEX, Entry, Recipe
+from rerolltables.recipes.load_recipe import Entry, Recipe
+from rerolltables.web.links import INDEX
 
 _COMPUTE_ONCE_UP_TO = 2_000_000  # rows; a larger table is streamed again for each format
 _DRAWING = Lock()  # matplotlib's settings are global

@@ -6,10 +6,10 @@ from urllib.parse import quote
 
 from rerolltables.charts.choosing import ChartPlan
 from rerolltables.charts.plot import data_url
+from rerolltables.publish.calculator_formulas import LARGEST_DIE
 from rerolltables.publish.entries import BuiltEntry
-from rerolltables.recipes.load_recipe import CALCULATOR, HANDOUT
 from rerolltables.tables import by_game
-from rerolltables.web.links import APP_ADDRESS, FORMAT_NAMES
+from rerolltables.web.links import APP_ADDRESS, CALCULATOR, FORMAT_NAMES, HANDOUT
 from rerolltables.web.render_html import render_html
 
 
@@ -28,7 +28,9 @@ class _Figure(NamedTuple):
 
 
 _EXTRAS = (
-    _Card("What are the odds of my own matchup?", "A calculator: type any two dice up to d2000.", CALCULATOR, {}),
+    _Card(
+        "What are the odds of my own matchup?", f"A calculator: type any two dice up to d{LARGEST_DIE}.", CALCULATOR, {}
+    ),
     _Card("What can I put on the table?", "A handout with the main figures, ready to print.", HANDOUT, {}),
 )
 

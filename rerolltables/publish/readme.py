@@ -5,13 +5,15 @@ import zlib
 from collections.abc import Sequence
 from urllib.parse import quote
 
+from rerolltables.formats.writing.markdown import escaped
+from rerolltables.publish.calculator_formulas import LARGEST_DIE
 from rerolltables.publish.entries import BuiltEntry
-from rerolltables.recipes.load_recipe import CALCULATOR
 from rerolltables.tables import by_game
 from rerolltables.version import SIGNATURE
+from rerolltables.web.links import CALCULATOR
 
 _CALCULATOR = f"""**For one die against another or against a number, open [{CALCULATOR}]({CALCULATOR}).**
-Type any dice up to d2000 and their rerolls, and read the odds. It needs nothing but a spreadsheet.
+Type any dice up to d{LARGEST_DIE} and their rerolls, and read the odds. It needs nothing but a spreadsheet.
 
 """
 _OPENING = (
@@ -55,8 +57,8 @@ def _section(game: str, tables: Sequence[BuiltEntry]) -> str:
     lines += ["| file | rows | what it holds | for example |", "|---|--:|---|---|"]
     for table in tables:
         origin, file = table.entry.stream.origin, f"{table.entry.name}.csv"
-        holds = f"{table.entry.title}. {origin.plain_rules}".strip()
-        lines.append(f"| [{file}]({quote(file)}) | {table.rows:,} | {holds} | {table.entry.question} |")
+        holds = f"{escaped(table.entry.title)}. {origin.plain_rules}".strip()
+        lines.append(f"| [{file}]({quote(file)}) | {table.rows:,} | {holds} | {escaped(table.entry.question)} |")
     return "\n".join(lines) + "\n\n"
 
 

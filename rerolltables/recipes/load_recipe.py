@@ -25,12 +25,12 @@ from rerolltables.planning.plan import plan
 from rerolltables.rows.selection import select
 from rerolltables.rows.stream import Stream
 from rerolltables.tables import KINDS, find_kind
+from rerolltables.web.links import CALCULATOR, HANDOUT
 
 RECIPE_FORMAT = 1
 SHIPPED = files("rerolltables") / "recipes"
 
 GRID_FORMATS = ("md", "html")
-INDEX, HANDOUT, CALCULATOR = "index.html", "handout.html", "calculator.xlsx"
 
 _DEFAULT_FORMATS = ["csv", "parquet", "xlsx", "html"]
 _LIST_KEYS = ("use", "keep_going", "encoding")
@@ -137,7 +137,7 @@ def load_recipe(source: str, running: Mapping[str, Any]) -> Recipe:
                     )
     if not entries:
         raise InputError(f"{source}: there is no [[table]] entry")
-    _check_file_names(source, entries, calculator)
+    check_file_names(source, entries, calculator)
     if every_table:
         entries.sort(key=lambda entry: list(KINDS).index(entry.name) if entry.name in KINDS else len(KINDS))
     return Recipe(path.stem, str(document.get("title", path.stem)), entries, calculator)
@@ -267,7 +267,7 @@ def _clash(entry: Entry, other: Entry) -> bool:
     return entry.name.lower() == other.name.lower() and is_alike
 
 
-def _check_file_names(source: str, entries: Sequence[Entry], has_calculator: bool) -> None:
+def check_file_names(source: str, entries: Sequence[Entry], has_calculator: bool) -> None:
     """Refuse a recipe in which two outputs would have the same file name."""
     files = [file.lower() for entry in entries for file in entry.files]
     files += [HANDOUT] if any(entry.grid for entry in entries) else []

@@ -87,10 +87,10 @@ class Sweep(Source):
         return ceil_div(self._combination_count, self._block_combinations)
 
     def spelled(self, grid: Mapping[str, Sequence[Any]]) -> dict[str, str]:
-        """Spell these axes' values as options. Skip any that is not a column, or that a given axis decides."""
+        """Spell these axes' values as options. Skip those that are not columns, or that follow a given axis."""
         defaults = self.kind.dependent_defaults
         following = {name for name in defaults if name not in self.given and defaults[name].depends_on in self.given}
-        shown = (name for name in grid if name in self.schema.names and name not in following)
+        shown = (name for name in grid if name in self._shown_axes and name not in following)
         return {name: self.kind.axes[name].spell(grid[name]) for name in shown}
 
     def good_values(self, names: Sequence[str]) -> Rows:
@@ -111,14 +111,14 @@ class Sweep(Source):
             rows = self._inputs(number)
             return self._table(rows, run(number, lambda: self._results(number, rows)))
 
-        # Only results are sent between processes, because a helper can make the inputs faster than it could get them.
+        # Only results are sent between processes. Helpers rebuild the inputs, which is faster than sending them.
         with helper_pool(self._results, self.count, jobs) as run:
             yield block
 
     def narrow(self, conditions: Sequence[Condition]) -> tuple[Source, Sequence[Condition]]:
         factors, remaining = list(self.factors), []
         filled_by_kernel = self.kind.rows_per_combination.axes if self.kind.rows_per_combination else {}
-        inputs = self.kind.axes.keys() - filled_by_kernel.keys()
+        inputs = self._shown_axes - filled_by_kernel.keys()
         for condition in conditions:
             places = [place for place, factor in enumerate(factors) if condition.names <= factor.keys() & inputs]
             if not places:
@@ -240,6 +240,11 @@ class Sweep(Source):
 
     def _factors_of(self, names: Sequence[str]) -> list[Factor]:
         return [factor for factor in self.factors if any(name in factor for name in names)]
+
+    @cached_property
+    def _shown_axes(self) -> set[str]:
+        """The axes that are columns. A user's own column may have the name of one that is not."""
+        return {column.name for column in self.columns if column.name in self.kind.axes}
 
     @cached_property
     def _parsed(self) -> dict[str, list[Any]]:

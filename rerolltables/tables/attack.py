@@ -10,7 +10,7 @@ from rerolltables.declare.deferred import pd
 from rerolltables.declare.kind import Chart, DependentDefault, Kind, Layout, OwnRows, Ranking, Use
 from rerolltables.declare.presentation import Alternative, Breakdown, Phrase, Presentation
 from rerolltables.engine.wargames.editions import EDITIONS
-from rerolltables.errors import listed, some_of
+from rerolltables.errors import blame_keyword, listed, some_of
 from rerolltables.notation.effects import glossary, parse_effects, unmet_conditions
 from rerolltables.planning.table_function import table_function
 from rerolltables.tables import attack_axes as axes
@@ -38,7 +38,9 @@ def _defaults(given: Mapping[str, Any], has_lists: bool) -> dict[str, Any]:
     if has_lists:
         return {"ap": 0, **without_strength}
     if given.keys() & {*_PLAIN, "wound"}:
-        return _PLAIN | without_strength if axes.WOUND.values(given.get("wound")) != [None] else _PLAIN
+        with blame_keyword("wound"):
+            has_wound_roll = axes.WOUND.values(given.get("wound")) != [None]
+        return _PLAIN | without_strength if has_wound_roll else _PLAIN
     return {}
 
 

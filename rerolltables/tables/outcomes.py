@@ -11,7 +11,7 @@ from rerolltables.declare.deferred import Array, np, pd
 from rerolltables.declare.kernel_rows import EncodedText, Results, Rows
 from rerolltables.declare.kind import Chart, Kind, Layout, Option, OwnRows, RowsPerCombination, Use
 from rerolltables.declare.presentation import Alternative, Breakdown, Phrase, Presentation
-from rerolltables.errors import listed
+from rerolltables.errors import blame_keyword, listed
 from rerolltables.notation.bands import PRESETS, Bands, parse_bands
 from rerolltables.planning.table_function import table_function
 from rerolltables.tables import any_roll, common
@@ -20,9 +20,10 @@ from rerolltables.tables import player_words as words
 _AGAINST = replace(
     any_roll.ROLL, label="Against", description="A number or a roll, taken off the total.", side="defender"
 )
+_BAND_TEXT = Text("Bands", "", parse_bands, example=PRESETS["pbta"], placeholder="BANDS")
 _BANDS = Option(
     "Names for ranges of the total: pbta, fate, blades or savage, or your own.",
-    Text("Bands", "", parse_bands, example=PRESETS["pbta"], placeholder="BANDS"),
+    _BAND_TEXT,
     per_row=True,
 )
 _OUTCOME = Text("Outcome", "The name of the band that the total falls in.")
@@ -30,7 +31,9 @@ _ROLLS = {"pbta": "2d6+-1..3", "fate": "4dF+0..4", "blades": "2d6kl1,1..5d6kh1",
 
 
 def _defaults(given: Mapping[str, Any], has_lists: bool) -> dict[str, Any]:
-    return {"roll": _ROLLS.get(str(given.get("bands")).lower(), _ROLLS["pbta"])}
+    with blame_keyword("bands"):
+        bands = _BAND_TEXT.value(given.get("bands", "pbta"))
+    return {"roll": _ROLLS.get(bands, _ROLLS["pbta"])}
 
 
 def _bands(rows: Rows, options: Mapping[str, Any]) -> "tuple[Sequence[Bands], Array]":

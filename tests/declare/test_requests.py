@@ -69,3 +69,11 @@ def test_calls_that_run_at_once_hear_only_their_own_remarks():
 
     with ThreadPoolExecutor(2) as pool:
         assert list(pool.map(call, "ab")) == [["a 0", "a 1"], ["b 0", "b 1"]]
+
+
+def test_a_value_that_decides_other_defaults_is_read_like_any_other():
+    assert rt.attack(wound=iter([3, 4]), buff="none").wound.tolist() == [3, 4]
+    with pytest.raises(rt.InputError, match=r"^wound: ") as raised:
+        rt.attack(wound=9)
+    assert raised.value.keywords == ("wound",)
+    assert rt.outcomes(bands="'Fate'").equals(rt.outcomes(bands="fate"))

@@ -266,3 +266,12 @@ def test_a_tabletop_workbook_is_recomputed_under_its_own_rule(ok, run):
 def test_one_axis_in_both_lists_is_refused(refused):
     Path("dice.csv").write_text("die\n6\n")
     assert "both give die" in refused("faces --rows-from dice.csv --rows-from dice.csv")
+
+
+def test_a_condition_on_a_users_column_ignores_an_absent_axis_of_the_same_name(ok):
+    Path("rows.csv").write_text("Name,Attacks,edition\nBolter,2,deluxe\nPistol,1,plain\n")
+    options = "--hit 3 --wound 4 --damage 1 --save 4 --wounds 1 --buff none --use edition="
+    assert ok(f"attack --rows-from rows.csv {options} --where edition=deluxe --columns Name").split() == [
+        "Name",
+        "Bolter",
+    ]

@@ -192,3 +192,28 @@ def test_the_fate_handout_is_one_page(browser, paper):
     assert "take +2 100% 100% 100% 99% 94% 81% 62% 38% 19% 6% 1%" in " ".join(page.inner_text("main").split())
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
     assert "| take +2 | 100% | 100% | 100% | 99% |" in Path("fate/invoke.md").read_text()
+
+
+def test_a_grid_is_not_overwritten_by_the_markdown_of_its_table(run):
+    done = run("build fate --format md,csv")
+    assert "invoke.md is the grid of that name" in done.err
+    assert Path("fate/invoke.md").read_text().startswith("**") and Path("fate/invoke.csv").exists()
+
+
+def test_a_table_cannot_overwrite_the_calculator(refused):
+    Path("r.toml").write_text(
+        'format_version = 1\ncalculator = true\nformats = ["csv"]\n[[table]]\ntable = "fudge"\nname = "calculator"\n'
+    )
+    assert "two things would be written to calculator.xlsx" in refused("build r.toml --format xlsx")
+
+
+def test_the_readme_links_only_to_a_calculator_that_is_there_and_keeps_a_title_in_its_cell(ok):
+    Path("r.toml").write_text(
+        'format_version = 1\ncalculator = true\n[[table]]\ntable = "fudge"\ntitle = "This | that"\n'
+    )
+    ok("build r.toml --format csv")
+    text = Path("r/README.md").read_text()
+    assert "calculator.xlsx" not in text and r"This \| that" in text
+    ok("build r.toml --format xlsx")
+    ok("build r.toml --format csv")
+    assert "calculator.xlsx" in Path("r/README.md").read_text()

@@ -9,24 +9,22 @@ from rerolltables.formats.writing.page_data import page_json
 from rerolltables.formats.writing.size_limits import check_page_rows
 from rerolltables.rows.indexed_table import IndexedTable
 from rerolltables.rows.stream import Stream
-from rerolltables.web.links import APP_ADDRESS, FORMAT_NAMES
+from rerolltables.web.links import APP_ADDRESS, CALCULATOR, FORMAT_NAMES, INDEX
 from rerolltables.web.render_html import render_html
-
-_CALCULATOR = "calculator.xlsx"
 
 
 def write(stream: Stream, path: Path, output: OutputOptions) -> int:
     table, origin = stream.collect(check_page_rows), stream.origin
     data = page_json(IndexedTable(table, stream.columns), origin, output)
-    endings = {file: file.rpartition(".")[2] for file in output.beside if file != _CALCULATOR}
+    endings = {file: file.rpartition(".")[2] for file in output.beside if file != CALCULATOR}
     page = render_html(
         "explorer.html",
         title=origin.title,
-        links_to_index="index.html" in output.beside,
+        links_to_index=INDEX in output.beside,
         files={file: FORMAT_NAMES[ending] for file, ending in endings.items() if ending in ("xlsx", "parquet")},
         app_link=f"{APP_ADDRESS}table/{origin.kind.name}" if origin.kind else APP_ADDRESS,
         suits_calculator="offense_die" in table.schema.names,
-        calculator=_CALCULATOR if _CALCULATOR in output.beside else "",
+        calculator=CALCULATOR if CALCULATOR in output.beside else "",
         data=base64.b64encode(gzip.compress(data.encode(), 6, mtime=0)).decode(),
     )
     path.write_text(page, encoding="utf-8", newline="\n")
