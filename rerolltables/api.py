@@ -55,7 +55,7 @@ def blocks(table: "str | Callable[..., pd.DataFrame]", /, **arguments: Any) -> B
 
 
 def read(path: Path, *, encoding: str | None = None) -> "pd.DataFrame":
-    """Read a saved table, however it was saved.
+    """Read a table that was saved as CSV, TSV, xlsx or Parquet.
 
     Args:
         path: A CSV, TSV, xlsx or Parquet file, or a folder of parts. `book.xlsx#Sheet` names a sheet.
@@ -159,7 +159,7 @@ def pivot(
         cols: The columns that go across.
         values: The column in the cells.
         where: Conditions like `psuccess>=60% and defense_die=400,500`, as one text or several.
-        best: Add the columns `best` and `lead`. The highest cell of a row wins, or the lowest if they are defenders.
+        best: Add the columns `best` and `lead`. The highest cell wins, or the lowest if the columns are defenders.
         lowest: Like `best`, and the lowest wins.
         highest: Like `best`, and the highest wins.
 

@@ -75,7 +75,7 @@ def _split_rerolls(spelling: str) -> tuple[str, str]:
 
 
 def _address(rows: Sequence[_Row], is_physical: bool) -> str:
-    """It opens at the first row. If all the rows have the same rerolls, one more reroll stands beside them."""
+    """The table's address, opening at the first row. If all rows have the same rerolls, it also has one more."""
     table, first = rows[0]
     values = {name: list(dict.fromkeys(row.fields[name] for row in rows)) for name in first}
     rerolls = values["rerolls" if table == "check" else "offense_rerolls"]

@@ -47,7 +47,7 @@ class TableRequest:
                 self._values[field.name] = True if field.control == "flag" else text
 
     def preview(self) -> dict[str, Any]:
-        """How the lists are read. A field that still has its starting value gives way to a column for the same axis."""
+        """How the lists are read. This also clears each field that holds its example, if a list has that column."""
         untouched = self._untouched()
         preview = preview_lists(self._validated(without=untouched))
         cleared = untouched & axes_in(preview, self.kind)
@@ -67,7 +67,7 @@ class TableRequest:
         return {field.name for field in self.form.first if self._values.get(field.name) == field.start}
 
     def _for_every_row(self) -> str:
-        """A sentence on the fields that stand in for columns."""
+        """A sentence with the form's values that apply to every row of the lists."""
         untouched = self._untouched()
         parts = [
             f"{field.label} {self._values[field.name]}{' (an example)' if field.name in untouched else ''}"

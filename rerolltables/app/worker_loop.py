@@ -75,7 +75,3 @@ def _serve() -> None:
             for event in events_of(job["task"], job["fields"], job["lists"]):
                 reporter.send(event)
         reporter.end()
-
-
-if __name__ == "__main__":
-    _serve()

@@ -1,9 +1,6 @@
 """The server's end of a worker process. Each message, in either direction, is a line of JSON."""
 
 import json
-import os
-import subprocess
-import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from queue import Empty, SimpleQueue
@@ -11,19 +8,15 @@ from threading import Event, Thread
 
 import psutil
 
+from rerolltables.parallel.helper_processes import child_python
+
 DONE = b'{"event": "done"}\n'  # the last line of every job
 OUTPUT_FOLDER = "output"  # in a job's folder; a file that the job leaves there is offered as a download
 
 
 class WorkerProcess:
     def __init__(self) -> None:
-        self._process = psutil.Popen(
-            [sys.executable, "-P", "-m", "rerolltables.app.worker_loop"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            start_new_session=True,  # Ctrl-C is for the server, which stops its workers
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), "OPENBLAS_NUM_THREADS": "1"},
-        )
+        self._process = psutil.Popen(**child_python("rerolltables.app.worker_loop"))
         self._lines: SimpleQueue[bytes] = SimpleQueue()
         self.ready = Event()  # set when it has loaded its libraries, or has died
         Thread(target=self._read, daemon=True).start()

@@ -19,7 +19,7 @@ from rerolltables.grids.layouts import SWEPT_GROWTH, default_result, find_names,
 from rerolltables.grids.row_choice import legend_of
 from rerolltables.rows.conditions import parse_conditions
 from rerolltables.rows.indexed_table import IndexedTable, describe
-from rerolltables.rows.sorting import check_comparable
+from rerolltables.rows.sorting import remark_if_unfair
 from rerolltables.rows.stream import Stream
 
 _MAX_LISTED = 40
@@ -80,7 +80,7 @@ def choose(stream: Stream, chart_options: ChartOptions) -> ChartPlan:
     default = stream.origin.kind_or_similar.chart if stream.origin.kind_or_similar else Chart("line", "", "")
     names = varying_names(indexed, stream.origin)
     if len(names) > 1 and stream.origin.kind_or_similar:
-        # Two lists are the x and the series, so draw the grid's result. With the buff held at none, `gain` would be 0.
+        # With two lists, draw the pivot's default result. The chart's own, such as `gain`, is 0 with no buff.
         default = default._replace(y=stream.origin.kind_or_similar.layout.values)
 
     # An axis given as y is not a result to draw: it goes up the side of a heat map.
@@ -93,7 +93,7 @@ def choose(stream: Stream, chart_options: ChartOptions) -> ChartPlan:
     ys = ys or list(default_result([column for column in stream.columns if column.is_result], default.y))
     if not ys or any(indexed.columns[name].style == "text" for name in ys):
         raise InputError("y: name a column of numbers to draw")
-    check_comparable(indexed.table, indexed.columns[ys[0]])
+    remark_if_unfair(indexed.table, indexed.columns[ys[0]])
 
     user_chose_roles = bool(named["x"] or named["series"])
     if not user_chose_roles and len(ys) == 1 and _is_short_list(stream, indexed, names):
@@ -125,14 +125,14 @@ def choose(stream: Stream, chart_options: ChartOptions) -> ChartPlan:
     return ChartPlan(
         kind=kind,
         title=chart_options.title or f"{_labels(indexed, ys).capitalize()} by {_labels(indexed, [*xs, *series])}",
-        caption=sentences(*notes, legend, stream.origin.plain_rules),
+        caption=sentences(*notes, legend, stream.origin.dice_rules.for_readers),
         panels=_panels(indexed, panels, layouts, chart_options.highlight),
         across=_panels_across(indexed, panels),
     )
 
 
 def _panels_across(indexed: IndexedTable, names: list[str]) -> int:
-    """How many panels go in a row. With two columns, each value of the second gets a column of panels if they fit."""
+    """How many panels go in a row. If they vary by two axes, one for each value of the second, up to 6."""
     count = indexed.count(names)
     if len(names) > 1 and indexed.count(names[-1:]) <= 6:
         return indexed.count(names[-1:])
@@ -177,7 +177,7 @@ def _list_plan(stream: Stream, indexed: IndexedTable, y: str, chart_options: Cha
         cells=np.asarray(indexed.table[y].cast(pa.float64()))[:, None],
         sources=row_numbers[:, None],
     )
-    caption = sentences(notable_constants(indexed, stream.origin), stream.origin.plain_rules)
+    caption = sentences(notable_constants(indexed, stream.origin), stream.origin.dice_rules.for_readers)
     return ChartPlan("list", chart_options.title or grid.value.label, caption, [Panel("", [grid], set())], 1)
 
 

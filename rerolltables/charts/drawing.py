@@ -212,7 +212,7 @@ def _bar_list(axes: Axes, grid: Grid) -> None:
     _format_scale(axes.xaxis, grid.value)
 
 
-def _label_side(side: Axis, columns: Sequence[Column], keys: Sequence[Key], *, evenly: bool, most: int = 13) -> Any:
+def _label_side(side: Axis, columns: Sequence[Column], keys: Sequence[Key], *, evenly: bool, most: int) -> Any:
     """Put ticks and labels on the x or y axis, and return each key's position along it."""
     side.set_label_text(", ".join(column.label for column in columns))
     by_value = not evenly and len(columns) == 1 and all(isinstance(key[0], int | float) for key in keys)
@@ -243,8 +243,8 @@ def _colour_and_marker(number: int, count: int, grid: Grid) -> tuple[Any, str]:
     return colour, _MARKERS[number % len(_MARKERS)]
 
 
-def _name(columns: Sequence[Column], key: Key, joint: str = ", ") -> str:
-    text = " ".join(show_key(columns, key, joint).split())
+def _name(columns: Sequence[Column], key: Key) -> str:
+    text = " ".join(show_key(columns, key, ", ").split())
     return text if len(text) <= 60 else text[:57] + "..."
 
 

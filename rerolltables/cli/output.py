@@ -44,7 +44,7 @@ def deliver(stream: "Stream", options: dict[str, Any], output_options: OutputOpt
         if format_name(target) in ("csv", "tsv"):
             warn_if_long(target, rows)
         if stderr_is_terminal():
-            click.echo(f"Wrote {rows:,} rows to {target}. {stream.origin.rules}".strip(), err=True)
+            click.echo(f"Wrote {rows:,} rows to {target}. {stream.origin.dice_rules.for_terminal}".strip(), err=True)
     elif options.get("scheduler"):
         raise InputError("a cluster writes its parts to a folder, so --scheduler needs -o FOLDER/")
     elif destination(options["output"]) == SCREEN:
@@ -57,8 +57,8 @@ def deliver(stream: "Stream", options: dict[str, Any], output_options: OutputOpt
         rows, _ = write_to(stream, sys.stdout.buffer, output_options)
         sys.stdout.flush()
         warn_if_long("this CSV", rows)
-        if stderr_is_terminal() and stream.origin.rules:
-            click.echo(stream.origin.rules, err=True)
+        if stderr_is_terminal() and stream.origin.dice_rules.for_terminal:
+            click.echo(stream.origin.dice_rules.for_terminal, err=True)
 
 
 def warn_if_long(name: object, rows: int) -> None:

@@ -41,7 +41,7 @@ _VALUES = (
 
 def table_command(name: str) -> click.Command:
     kind = KINDS[name]
-    results = ", ".join(column.name for column in kind.results if not column.optional)
+    results = ", ".join(column.name for column in kind.results if not column.added_by)
     return click.Command(
         kind.name,
         callback=partial(_run, kind),

@@ -34,6 +34,9 @@ class Axis(ABC):
     needs: str = field(default="", kw_only=True)  # it has no effect unless this other axis is given
     side: Side | None = field(default=None, kw_only=True)  # whom it describes, in a table with two sides
     legend: str = field(default="", kw_only=True)  # explains the values to a newcomer, under a grid or chart
+    has_brackets: bool = field(
+        default=False, kw_only=True
+    )  # a value may have commas in (...) and [...], not just {...}
     only_if_given: bool = field(default=False, kw_only=True)  # it is a column only if an option or a list gives it
 
     @property
@@ -78,22 +81,17 @@ class Axis(ABC):
             raise InputError("no values were given; the list or range is empty")
         return list(found)
 
-    @property
-    def brackets(self) -> tuple[str, str]:
-        """The characters that open a bracket within a value, and those that close one."""
-        return "{", "}"
-
     def cell_text(self, cell: str, decimal_mark: str | None) -> str:
         """Turn a sheet's cell into text that `value` and `expand` read. `decimal_mark` is the sheet's, if known."""
         check_no_error(cell)
         return cell
 
     def split(self, text: str) -> list[str]:
-        """The parts of a list. Commas inside `brackets` do not separate."""
+        """The parts of a list. Commas inside brackets do not separate."""
         if not text.strip():
             raise InputError("the value is empty")
         parts, start, depth = [], 0, 0
-        opening, closing = self.brackets
+        opening, closing = ("{([", "})]") if self.has_brackets else ("{", "}")
         for mark in re.finditer(f"[{re.escape(opening + closing)},]", text):
             depth += (mark[0] in opening) - (mark[0] in closing)
             if mark[0] == "," and depth <= 0:
@@ -204,11 +202,6 @@ class Text(Axis):
     blank: str = ""  # what an empty cell in a user's list means, if anything
     ignored: Callable[[Any], Sequence[str]] | None = None  # finds the unknown words in a parsed value
     known: Callable[[], Sequence[str]] = tuple  # lists the known words, to suggest one
-    has_brackets: bool = False  # whether a value can have commas in (...) and [...] too
-
-    @property
-    def brackets(self) -> tuple[str, str]:
-        return ("{([", "})]") if self.has_brackets else ("{", "}")
 
     @property
     def style(self) -> AxisStyle:
@@ -253,7 +246,7 @@ class Text(Axis):
         return list(dict.fromkeys(word for value in dict.fromkeys(values) for word in self.ignored(self.parse(value))))
 
     def in_empty_cell(self) -> list[Value]:
-        return [self.blank] if self.blank else []
+        return [self.blank] if self.blank else super().in_empty_cell()
 
 
 def is_all(given: object) -> bool:

@@ -19,7 +19,7 @@ Style = Literal["percent", "decimal", "whole", "number", "text"]
 Names = str | Iterable[str] | None  # one text, or several
 
 BAND = "psuccess_band"  # a workbook derives it from psuccess, so it is not read back
-TOGETHER, COST = "together", "cost"  # the options that name a column of the user's; `cost` is also a result
+TOGETHER, COST = "together", "cost"  # options whose value is a header in a user's list; `cost` is also a result
 
 _SYNONYMS = {
     r"^(offence|attacker|attack|off)(?=die|dice|reroll)": "offense",
@@ -40,8 +40,7 @@ class Column:
     description: str
     style: Style
     axis: Axis | None = None  # set for the columns that tell rows apart
-    optional: bool = False  # present only with the option `added_by`
-    added_by: str = "points"
+    added_by: str = ""  # if set, the table has this column only with that option
     users_own: bool = False
     mostly_numbers: bool = False  # a user's text that sorts and filters as numbers
     avoids_0_and_1: bool = False  # never show a value between 0 and 1 as exactly 0 or 1
@@ -71,7 +70,7 @@ class Column:
         return self.avoids_0_and_1 and self.style == "percent"
 
     def for_groups(self) -> "Column":
-        """The column in a table of groups, where an empty cell may mean that the rows differ, and not `auto`."""
+        """This column in a table of groups. An empty cell may mean that the members differ, so it is shown blank."""
         return replace(self, axis=replace(self.axis, empty="")) if isinstance(self.axis, Numbers) else self
 
     def means_none(self, value: Any) -> bool:

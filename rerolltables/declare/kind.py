@@ -13,7 +13,7 @@ from rerolltables.declare.catalog import Summary
 from rerolltables.declare.columns import Column
 from rerolltables.declare.deferred import Array, pd
 from rerolltables.declare.kernel_rows import Results, Rows
-from rerolltables.declare.presentation import Presentation
+from rerolltables.declare.presentation import Phrase, Presentation
 from rerolltables.errors import about
 from rerolltables.notation.shorthands import Shorthand
 
@@ -131,13 +131,6 @@ class Ranking(NamedTuple):
     results: tuple[str, ...]
 
 
-class Advice(NamedTuple):
-    """What the player should do. `words` takes a row's values in these columns, and gives a sentence."""
-
-    columns: tuple[str, ...]
-    words: Callable[..., str]
-
-
 @dataclass(eq=False, kw_only=True)
 class Kind:
     """A kind of table. Its name, axes and options are those of the function that `bind` is given."""
@@ -166,11 +159,11 @@ class Kind:
     swept: tuple[str, ...] = ()  # axes whose several default values are each tried on every row of a user's list
     # Takes the keywords given, and whether there are lists. Returns the defaults that change because of them.
     defaults: Callable[[Mapping[str, Any], bool], Mapping[str, Any]] | None = None
-    # The same, for defaults that depend on all the user's values, whether those come from options or from lists.
+    # Takes the values that the user gave each axis, in options or lists. Returns the defaults that change with them.
     value_defaults: Callable[[Mapping[str, Sequence[Value]]], Mapping[str, list[Value]]] | None = None
     dependent_defaults: Mapping[str, DependentDefault] = field(default_factory=dict)
     ranking: Ranking | None = None
-    advice: Advice | None = None
+    advice: Phrase | None = None  # what the player should do
     presentation: Presentation = field(default_factory=Presentation)
     glossary: Mapping[str, str] = field(default_factory=dict)  # the words that its axes of text take
     glossary_title: str = "Effects"  # its heading
@@ -228,7 +221,7 @@ class Kind:
         axes = {name: axis for name, axis in self.axes.items() if name in given or not axis.only_if_given}
         axes |= self.rows_per_combination.axes if self.rows_per_combination else {}
         options = {*given, "points"} if points else {*given} - {"points"}
-        results = (column for column in self.results if not column.optional or column.added_by in options)
+        results = (column for column in self.results if not column.added_by or column.added_by in options)
         return (*(Column.of_axis(name, axis) for name, axis in axes.items()), *results)
 
     def given_in(self, headers: Sequence[str]) -> set[str]:
@@ -239,7 +232,7 @@ class Kind:
         always = [column.name for column in self.columns(points=False, given=())]
         if set(always) <= set(headers):
             headers = headers[: max(map(headers.index, always))]
-        added = {column.added_by for column in self.results if column.optional and column.name in headers}
+        added = {column.added_by for column in self.results if column.added_by and column.name in headers}
         return added | (self.axes.keys() & headers)
 
     def check_joint_limits(self, values: Mapping[str, Any]) -> None:

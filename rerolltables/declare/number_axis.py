@@ -25,7 +25,7 @@ _LONGEST_CELL = 400  # characters; a longer cell is not a number, and patterns w
 
 @dataclass(frozen=True)
 class Numbers(Axis):
-    """Whole numbers from `least` to `most`."""
+    """Numbers from `least` to `most`, which are whole unless `fractional`."""
 
     least: int
     most: int

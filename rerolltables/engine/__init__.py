@@ -4,5 +4,5 @@ There is a folder for each subject, and the other files hold what the subjects s
 the engine imports only `notation`, for parsed rolls and effects, and `errors`.
 
 Many functions take a `dtype`. It is `float` for the fast calculation, or `object` to run the same code in Python's
-exact integers or fractions, which is done only when floats cannot decide a result.
+exact integers or fractions, which is usually done only when floats cannot decide a result.
 """

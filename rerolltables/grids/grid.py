@@ -35,7 +35,7 @@ class Grid:
     cells: Array  # NaN where empty
     sources: Array  # the number of the table row in each cell; -1 where empty
 
-    def winners(self, lowest: bool = False) -> Winners:
+    def winners(self, lowest: bool) -> Winners:
         """Find the highest, or lowest, cells of each row. Cells that differ only by rounding error tie."""
         cells = np.nan_to_num(-self.cells if lowest else self.cells, nan=-np.inf)
         padded = np.pad(cells, ((0, 0), (2, 0)), constant_values=-np.inf)  # so that every row has a top two

@@ -1,6 +1,6 @@
 """Choose a layout: which columns go down, which go across, which is in the cells, and which are held at one value.
 
-Pivots, workbooks, pages and charts all make their choices here.
+Pivots, workbooks, pages and charts all start from these. Pages add to them in `page_opening`, and charts in `roles`.
 """
 
 from collections.abc import Sequence

@@ -47,7 +47,7 @@ def advice_of(indexed: IndexedTable, origin: Origin) -> list[str] | None:
     if not advice or not set(advice.columns) <= indexed.columns.keys():
         return None
     rows = zip(*(indexed.table[name].to_pylist() for name in advice.columns), strict=True)
-    return ["" if None in row else advice.words(*row) for row in rows]
+    return ["" if None in row else advice.words(*row) or "" for row in rows]
 
 
 def legend_of(columns: Iterable[Column]) -> str:

@@ -98,7 +98,7 @@ def _is_gap(cell: object, axis: Axis) -> bool:
 def _fill_gap(axis: Axis, fallback: list[Value], is_output: bool) -> list[Value]:
     """The values that an empty cell stands for: the option or the default, if that is a single value.
 
-    Otherwise the axis may give it a meaning. An empty value, like `auto`, is accepted only in an earlier output.
+    Otherwise they are `axis.in_empty_cell()`. If that is None, shown as `auto`, the list must be a table of ours.
     """
     if len(fallback) == 1:
         return fallback

@@ -67,7 +67,7 @@ def _find_failures(limit: JointLimit, factors: list[list[Choice]]) -> Iterator[t
 
 
 def _attribute_failures(failures: Mapping[tuple[int, ...], str], sizes: list[int]) -> dict[tuple[int, int], str]:
-    """Attribute each failing combination to one list: that whose values fail in the largest share of combinations.
+    """Blame each failing combination on the list whose row fails with the largest share of the other lists' rows.
 
     Returns the message for each pair of a list's index and the index of its values.
     """

@@ -64,8 +64,7 @@ class ListReader:
         settled = {*self.request.given, *self.request.use}
         for headers in self.headers:
             settled |= headers.axes
-        for one in self.lists:
-            settled |= one.values.keys()
+        settled |= self.listed_values().keys()
         axes = self.request.kind.list_axes
         return [
             name for name, axis in axes.items() if name not in settled and (not axis.needs or axis.needs in settled)
@@ -89,7 +88,7 @@ class ListReader:
     def _complete_values(self) -> None:
         """Add what the cells imply, add up each list's modifiers, and settle the defaults that depend on the lists."""
         for one in self.lists:
-            one.fill_implied({name for other in self.lists for name in other.values} | self.request.given)
+            one.fill_implied(self.listed_values().keys() | self.request.given)
         self._check_not_in_two_lists()
 
         with_parts = [one for one in self.lists if one.modifier_parts]
@@ -159,7 +158,7 @@ class ListReader:
         """Refuse an axis that no list or option gives, if its default has several values that are not to be swept."""
         request = self.request
         settled = {*request.given, *request.set_to_all, *request.kind.swept}
-        settled |= {name for one in self.lists for name in one.values}
+        settled |= self.listed_values().keys()
         if missing := [name for name, values in request.axes.items() if len(values) > 1 and name not in settled]:
             raise InputError(
                 f"{listed(one.sheet.name for one in self.lists)}: missing column {listed(missing)}; add it to the "
@@ -185,7 +184,7 @@ class ListReader:
         if not all(isinstance(source, Sheet) for source in request.lists):  # a recipe's own rows need no explaining
             for one in self.lists:
                 one.explain()
-            in_lists = {name for one in self.lists for name in one.values}
+            in_lists = set(self.listed_values())
             defaults = [name for name in self._defaulted() if name in request.axes.keys() - request.set_to_all]
             if shown := _spell_defaults(request, defaults, in_lists):
                 remark(f"With no column, by default: {', '.join(shown)}. To name a column, add --use AXIS=COLUMN.")

@@ -65,7 +65,7 @@ class UsersList:
     @cached_property
     def is_output(self) -> bool:
         """Whether it is an earlier output, whose results are computed afresh."""
-        results = {normalize_name(column.name) for column in self._request.kind.results if not column.optional}
+        results = {normalize_name(column.name) for column in self._request.kind.results if not column.added_by}
         return results <= set(map(normalize_name, self.sheet.table.column_names))
 
     @property
@@ -112,7 +112,7 @@ class UsersList:
         """
         kind, table = self._request.kind, self.sheet.table
         axes = set(map(normalize_name, kind.axes))
-        results = {column.name for column in kind.results if not column.optional}
+        results = {column.name for column in kind.results if not column.added_by}
         if self.is_output:
             given = {*given, *kind.given_in(table.column_names)}
         ours = {normalize_name(name) for name in (*(column.name for column in kind.columns(given=given)), BAND)}

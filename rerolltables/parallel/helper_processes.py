@@ -56,7 +56,8 @@ def helper_pool(task: Task, count: int, jobs: int) -> Iterator[Run]:
     idle.put(None)
 
     @contextmanager
-    def reporting(helper: _Helper) -> Iterator[None]:
+    def dropped_if_it_fails(helper: _Helper) -> Iterator[None]:
+        """Turn a failure into a warning. The helper is not put back, so the task goes to the next idle process."""
         try:
             yield
         except InputError:
@@ -67,7 +68,7 @@ def helper_pool(task: Task, count: int, jobs: int) -> Iterator[Run]:
 
     def run(number: int, here: Callable[[], Any] | None = None) -> Any:
         while helper := idle.get():
-            with reporting(helper):
+            with dropped_if_it_fails(helper):
                 result = helper.ask(number)
                 idle.put(helper)
                 if isinstance(result, InputError):
@@ -79,7 +80,7 @@ def helper_pool(task: Task, count: int, jobs: int) -> Iterator[Run]:
             idle.put(None)
 
     def enlist(helper: _Helper) -> None:
-        with reporting(helper):
+        with dropped_if_it_fails(helper):
             helper.ask(packed)
             idle.put(helper)
 
@@ -99,17 +100,21 @@ def helper_pool(task: Task, count: int, jobs: int) -> Iterator[Run]:
             helper.stop()
 
 
+def child_python(module: str) -> dict[str, Any]:
+    """The arguments of Popen for a Python that runs a module's `_serve`, and talks through its input and output."""
+    return {
+        "args": [sys.executable, "-P", "-c", f"from {module} import _serve; _serve()"],
+        "stdin": subprocess.PIPE,
+        "stdout": subprocess.PIPE,
+        "start_new_session": True,  # Ctrl-C is for the parent, which stops its children
+        "env": os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), "OPENBLAS_NUM_THREADS": "1"},
+    }
+
+
 class _Helper:
     def __init__(self) -> None:
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115 - it is closed with the pipes
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._stderr,
-            start_new_session=True,  # Ctrl-C is for the command, which stops its helpers
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), "OPENBLAS_NUM_THREADS": "1"},
-        )
+        self._process = subprocess.Popen(stderr=self._stderr, **child_python(__name__))
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
         if sys.platform == "linux":

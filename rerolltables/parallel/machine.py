@@ -56,8 +56,8 @@ def free_memory() -> int:
 def keep_freed_memory() -> None:
     """Make glibc reuse freed memory for large arrays, instead of mapping fresh pages for each one.
 
-    Freeing one large block raises its mmap threshold to that size. This affects the whole process, so only the command
-    and its helper processes call it.
+    Freeing one large block raises its mmap threshold to that size. This affects the whole process, so it is called only
+    in our own processes, and never by the library.
     """
     bytes(31 * 2**20)
 

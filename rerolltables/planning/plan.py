@@ -1,4 +1,4 @@
-"""From what a user asked for to a checked sweep. Nothing is computed here."""
+"""From what a user asked for to a checked sweep. No row is computed here, but counting them may take some work."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -65,7 +65,7 @@ def plan(request: Request) -> Stream:
         ),
         _command(request, set_to_all),
         tuple(filter(None, map(file_of, request.lists))),
-        has_problems=sweep.has_problem_column or reader.groups is not None,
+        may_have_gaps=sweep.has_problem_column or reader.groups is not None,
         names=tuple(filter(None, map(reader.name_column, sorted(lists, key=_choices_first)))),
     )
     ours = [column.for_groups() for column in sweep.columns] if reader.groups else sweep.columns

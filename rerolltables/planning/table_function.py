@@ -12,16 +12,14 @@ from rerolltables.declare.request import validate
 Keywords = ParamSpec("Keywords")
 
 _SHARED_KEYWORDS = {
-    "rows_from": "A file or a DataFrame of your own rows, in place of a grid. With a list, every pair of their rows.",
+    "rows_from": "A file or a DataFrame of your own rows, in place of a grid. Given several, every pair of their rows.",
     "use": "Which column holds an axis, like {'modifier': 'Bonus'} or {'save': 'units.csv:Sv'}. None means no column.",
     "keep_going": "Keep the rows that cannot be read, with empty results and a `problem` column.",
     "encoding": "The encoding of your CSV files, like 'windows-1250'. By default it is detected.",
     "jobs": "How many cores to use; by default, all.",
     "progress": "Whether to show a bar on stderr.",
 }
-_RETURNS = (
-    "Returns a row for each combination of the axes. An axis takes a value, an iterable, or text like '1,5..20:5'."
-)
+_AXIS_VALUES = "An axis takes a value, an iterable, or text like '1,5..20:5'."
 
 
 def table_function(kind: Kind) -> "Callable[[Callable[Keywords, pd.DataFrame]], Callable[Keywords, pd.DataFrame]]":
@@ -55,4 +53,7 @@ def _docstring(kind: Kind, example: str) -> str:
     for alias, name in kind.aliases.items():
         keywords[alias] = f"Another name for `{name}`."
     lines = "".join(f"\n    {name}: {text}" for name, text in (keywords | _SHARED_KEYWORDS).items())
-    return f"{kind.description}\n\nArgs:{lines}\n\n{_RETURNS}\n\n{example}"
+    returns = (
+        f"Returns {'one or more rows' if kind.rows_per_combination else 'a row'} for each combination of the axes."
+    )
+    return f"{kind.description}\n\nArgs:{lines}\n\n{returns} {_AXIS_VALUES}\n\n{example}"

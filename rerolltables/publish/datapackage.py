@@ -45,7 +45,7 @@ def _resource(name: str, table: BuiltEntry) -> dict[str, Any]:
         "type": "table",
         "path": f"{table.entry.name}.csv",
         "title": table.entry.title,
-        "description": f"{origin.rules} Command: {origin.command}".strip(),
+        "description": f"{origin.dice_rules.for_terminal} Command: {origin.command}".strip(),
         "format": "csv",
         "mediatype": "text/csv",
         "encoding": "utf-8",

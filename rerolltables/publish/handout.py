@@ -31,7 +31,10 @@ def handout_page(title: str, built: Sequence[BuiltEntry], has_index: bool) -> st
             places = output.places(1 if grid.grid.value.style == "percent" else 2)
             parts = grid.printed_parts(places, output.decimal_comma)
             notes = sentences(
-                grid.cells_note(with_name=False), grid.legend, grid.notable_constants_note, grid.origin.plain_rules
+                grid.cells_note(with_name=False),
+                grid.legend,
+                grid.notable_constants_note,
+                grid.origin.dice_rules.for_readers,
             )
             sections.append(_Section(one.entry.title, grid, parts, notes))
     charts = [(one.chart, data_url(one.chart, "handout")) for one in built if one.chart]

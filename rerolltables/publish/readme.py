@@ -57,7 +57,7 @@ def _section(game: str, tables: Sequence[BuiltEntry]) -> str:
     lines += ["| file | rows | what it holds | for example |", "|---|--:|---|---|"]
     for table in tables:
         origin, file = table.entry.stream.origin, f"{table.entry.name}.csv"
-        holds = f"{escaped(table.entry.title)}. {origin.plain_rules}".strip()
+        holds = f"{escaped(table.entry.title)}. {origin.dice_rules.for_readers}".strip()
         lines.append(f"| [{file}]({quote(file)}) | {table.rows:,} | {holds} | {escaped(table.entry.question)} |")
     return "\n".join(lines) + "\n\n"
 

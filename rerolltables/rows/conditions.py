@@ -100,7 +100,7 @@ def as_numbers(cells: pa.ChunkedArray, name: str) -> pa.ChunkedArray:
 
 
 def _unquoted(text: str) -> str:
-    """Remove single quotes, which Windows' cmd passes on. It also cuts such text off at a space, < or >."""
+    """Remove the single quotes that Windows' cmd passes on. One alone means that it cut the text at a space, < or >."""
     if text.startswith("'") and not text.endswith("'"):
         raise InputError(f'the condition {text} is cut short. On Windows, put it in double quotes: "psuccess>=60%"')
     return text[1:-1] if text.startswith("'") else text
@@ -127,7 +127,7 @@ def _has_numbers(column: Column) -> bool:
 
 def _compared(column: Column, text: str, operator: str, value: str) -> Condition:
     if operator not in ("=", "!="):
-        if column.style == "text" and not column.mostly_numbers:
+        if not _has_numbers(column):
             raise InputError(f"{column.name} holds text, so it takes only = and !=")
         low, high = _tolerance_range(parse_number(value, column), column)
         beyond = {

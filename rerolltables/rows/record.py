@@ -17,10 +17,10 @@ def record_of(stream: Stream) -> dict[str, Any]:
         "package_version": VERSION,
         "table": origin.kind.name if origin.kind else "",
         "options": dict(origin.options),
-        "rules": origin.rules,
-        "plain_rules": origin.plain_rules,
+        "rules": origin.dice_rules.for_terminal,
+        "plain_rules": origin.dice_rules.for_readers,
         "command": origin.command,
-        "has_problems": origin.has_problems,
+        "has_problems": origin.may_have_gaps,
         "names": [name for name in origin.names if name in stream.schema.names],
         "columns": {column.name: column.description for column in stream.columns},
     }

@@ -28,7 +28,7 @@ def parse_sort_key(text: str, columns: Sequence[Column]) -> SortKey:
 
 def sort_rows(table: pa.Table, order: Sequence[SortKey]) -> pa.Table:
     """A stable sort with empty cells last."""
-    check_comparable(table, order[0].column)
+    remark_if_unfair(table, order[0].column)
     ranks = pa.table({key.column.name: _ranks(table[key.column.name], key.column) for key in order})
     ways = [(key.column.name, "descending" if key.descending else "ascending") for key in order]
     return table.take(pc.sort_indices(ranks, sort_keys=ways))
@@ -51,10 +51,10 @@ CAUTION = (
 )
 
 
-def check_comparable(table: pa.Table, column: Column) -> bool:
-    """Whether ranking by this column is fair. It is not for `ehit` on dice of different sizes, which gets a remark."""
+def remark_if_unfair(table: pa.Table, column: Column) -> bool:
+    """Ranking by `ehit` is unfair among dice of different sizes. Returns whether that is so, and was remarked on."""
     dice = [table[name] for name in _OWN_DICE if name in table.column_names]
     if column.name == "ehit" and column.is_result and any(len(cells.drop_null().unique()) > 1 for cells in dice):
         remark(CAUTION)
-        return False
-    return True
+        return True
+    return False

@@ -65,12 +65,12 @@ class Origin:
     note: str = ""  # shown under the table on a terminal and in text files
     names: tuple[str, ...] = ()  # the column of names in each of a user's lists; the attackers' list is first
     heading: str = ""  # a recipe's title for it
-    has_problems: bool = False  # whether bad rows or groups may leave results or axes empty
+    may_have_gaps: bool = False  # whether bad rows or groups may leave results or axes empty
     similar_kind: Kind | None = None  # if the kind is uncertain, a similar one whose layout and chart can be used
 
     @property
     def kind_or_similar(self) -> Kind | None:
-        """The table whose layout, chart and presentation to use."""
+        """The table whose layout and chart to use."""
         return self.kind or self.similar_kind
 
     @property
@@ -84,14 +84,6 @@ class Origin:
     @property
     def details(self) -> str:
         return self.kind.details if self.kind else ""
-
-    @property
-    def rules(self) -> str:
-        return self.dice_rules.for_terminal
-
-    @property
-    def plain_rules(self) -> str:
-        return self.dice_rules.for_readers
 
 
 @dataclass(frozen=True)

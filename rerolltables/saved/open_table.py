@@ -69,7 +69,7 @@ def _stream(blocks: SheetSource, identity: Identity, record: Mapping[str, Any]) 
         dice_rules=rules,
         command=record.get("command", ""),
         names=tuple(record.get("names") or guess_name_columns(sample, columns)),
-        has_problems=PROBLEM in columns or has_groups,
+        may_have_gaps=PROBLEM in columns or has_groups,
         similar_kind=likeliest,
     )
     return Stream(blocks, sample.schema, tuple(columns), origin)

@@ -38,7 +38,7 @@ HIT_RESULTS = (
     common.PSUCCESS,
     *common.SHARES,
     common.PTIE,
-    *(replace(column, optional=False) for column in common.IN_POINTS),
+    *(replace(column, added_by="") for column in common.IN_POINTS),
 )
 
 _OVERHEAD_SECONDS = 2e-4  # for reading the results off even the smallest distribution
@@ -62,8 +62,8 @@ def cost_of(*axes: str) -> CostEstimate:
 def listed_totals(rows: Rows, cutoff: float, advice: str) -> "Iterator[tuple[range | Array, Array]]":
     """The totals that each roll can reach with its rerolls, and the indices of the rows that have that roll.
 
-    An exploding roll's totals end where the chance of going further is under `cutoff`. This is needed just to count a
-    table's rows, so it avoids computing distributions. If too many are needed, it refuses first, with the `advice`.
+    An exploding roll's totals end where the chance of going further is under `cutoff`. A distribution is computed
+    only if the totals may have gaps. If that would take too long, the InputError ends with `advice`.
     """
     from rerolltables.engine.totals.roll_total import total_of
     from rerolltables.engine.totals.statistics import reached

@@ -128,7 +128,6 @@ KIND = Kind(
             "Cost",
             "From the column that cost names; for a squad, the sum.",
             "number",
-            optional=True,
             added_by="cost",
         ),
         Column(
@@ -136,7 +135,6 @@ KIND = Kind(
             "Wounds lost per 100 points",
             "mean_lost for each 100 of cost. Empty if there is no cost.",
             "decimal",
-            optional=True,
             added_by="cost",
             preferred_to="mean_lost",
         ),

@@ -1,8 +1,9 @@
 """The axes of the `attack` table, with the headers that public lists of weapons and units give them."""
 
 from dataclasses import replace
+from functools import partial
 
-from rerolltables.declare.axes import Side, Text, Words
+from rerolltables.declare.axes import Text, Words
 from rerolltables.declare.number_axis import Numbers
 from rerolltables.engine.wargames.editions import EDITIONS
 from rerolltables.errors import InputError, quoted
@@ -16,7 +17,6 @@ from rerolltables.tables.any_roll import ROLL
 _MAX_DAMAGE = 300
 _RULES = ("Abilities", "Ability", "Rules", "Special Rules")
 _NONE = (("-", None), ("n/a", None))
-_NO_SAVE = (("-", 7), ("n/a", 7), ("none", 7))
 
 
 def _damage(text: str) -> Roll:
@@ -25,92 +25,64 @@ def _damage(text: str) -> Roll:
     return roll
 
 
-def _number(side: Side | None, label: str, description: str, least: int, most: int, *headers: str) -> Numbers:
-    return Numbers(
-        label, description, least, most, headers=headers, side=side, is_absolute=True, ignored_marks=FOOTNOTE_MARKS
-    )
-
-
-def _die(side: Side, label: str, description: str, most: int, *headers: str) -> Numbers:
-    return replace(
-        _number(side, label, description, 2, most, *headers),
-        is_absolute=False,
-        suffix="+",
-        ignored_marks=FOOTNOTE_MARKS + "+",
-    )
-
-
-def _effects(side: Side | None, label: str, description: str, example: str, *headers: str) -> Text:
-    return Text(
-        label,
-        description,
-        effects.parse_effects,
-        headers=headers,
-        side=side,
-        example=example,
-        placeholder="EFFECTS",
-        blank="none",
-        ignored=effects.Effects.unknown,
-        known=effects.examples,
-    )
-
-
+_number = partial(Numbers, is_absolute=True, ignored_marks=FOOTNOTE_MARKS)
+_die = partial(Numbers, least=2, suffix="+", ignored_marks=FOOTNOTE_MARKS + "+")  # a number to roll, like 3+
+_save = partial(_die, most=7, side="defender", other_spellings=(("-", 7), ("n/a", 7), ("none", 7)))
+_effects = partial(
+    Text,
+    parse=effects.parse_effects,
+    placeholder="EFFECTS",
+    blank="none",
+    ignored=effects.Effects.unknown,
+    known=effects.examples,
+)
 _ROLL = replace(ROLL, example="4, d6+1 or 2d3", is_amount=True)
 
-ATTACKERS = replace(
-    _number("attacker", "Attackers", "How many models attack; each rolls its own attacks.", 1, 200, "Models"),
+ATTACKERS = _number(
+    "Attackers",
+    "How many models attack; each rolls its own attacks.",
+    1,
+    200,
+    side="attacker",
+    headers=("Models",),
     lookalikes=("count", "number", "quantity", "qty"),
 )
 ATTACKS = replace(_ROLL, label="Attacks", description="Each attacker's attacks.", headers=("A", "Atk", "Shots"))
-HIT = replace(
-    _die(
-        "attacker",
-        "Hit roll",
-        "The number needed to hit. auto, or N/A in a list, hits with no roll and is never critical.",
-        6,
-        "BS",
-        "WS",
-        "BS_WS",
-        "To Hit",
-    ),
+HIT = _die(
+    "Hit roll",
+    "The number needed to hit. auto, or N/A in a list, hits with no roll and is never critical.",
+    most=6,
+    side="attacker",
+    headers=("BS", "WS", "BS_WS", "To Hit"),
     empty="auto",
     other_spellings=_NONE,
 )
-STRENGTH = replace(
-    _number(
-        "attacker",
-        "Strength",
-        "The weapon's strength. Compared with toughness, it sets the wound roll.",
-        1,
-        100,
-        "S",
-        "Str",
-    ),
+STRENGTH = _number(
+    "Strength",
+    "The weapon's strength. Compared with toughness, it sets the wound roll.",
+    1,
+    100,
+    side="attacker",
+    headers=("S", "Str"),
     empty="none",
     other_spellings=_NONE,
 )
-WOUND = replace(
-    _die(
-        "attacker",
-        "Wound roll",
-        "The number needed to wound, if you give it in place of strength and toughness.",
-        6,
-        "Wnd",
-        "To Wound",
-    ),
+WOUND = _die(
+    "Wound roll",
+    "The number needed to wound, if you give it in place of strength and toughness.",
+    most=6,
+    side="attacker",
+    headers=("Wnd", "To Wound"),
     empty="none",
     other_spellings=_NONE,
 )
-AP = replace(
-    _number(
-        "attacker",
-        "Armor piercing",
-        "How much worse the target's save becomes. -1 and 1 mean the same.",
-        0,
-        10,
-        "Rend",
-        "Rnd",
-    ),
+AP = _number(
+    "Armor piercing",
+    "How much worse the target's save becomes. -1 and 1 mean the same.",
+    0,
+    10,
+    side="attacker",
+    headers=("Rend", "Rnd"),
     unsigned=True,
     is_absolute=False,
     other_spellings=(("-", 0),),
@@ -118,52 +90,46 @@ AP = replace(
 DAMAGE = replace(
     _ROLL, label="Damage", description="Rolled for each unsaved wound.", parse=_damage, headers=("D", "Dmg")
 )
-KEYWORDS = replace(
-    _effects("attacker", "Keywords", "The weapon's effects.", "blast and lethal hits", *_RULES),
+KEYWORDS = _effects(
+    "Keywords",
+    "The weapon's effects.",
+    example="blast and lethal hits",
+    side="attacker",
+    headers=_RULES,
     lookalikes=("description", "special"),
 )
-TOUGHNESS = replace(
-    _number("defender", "Toughness", "The target's toughness.", 1, 100, "T"), empty="none", other_spellings=_NONE
+TOUGHNESS = _number(
+    "Toughness", "The target's toughness.", 1, 100, side="defender", headers=("T",), empty="none", other_spellings=_NONE
 )
-SAVE = replace(_die("defender", "Save", "The target's save; 7 is none.", 7, "Sv"), other_spellings=_NO_SAVE)
-INVULNERABLE = replace(
-    _die(
-        "defender",
-        "Invulnerable save",
-        "A save that nothing modifies; 7 is none.",
-        7,
-        "Inv",
-        "inv_sv",
-        "Invuln",
-        "Invul",
-        "Invuln Save",
-        "Invulnerable Save",
-    ),
-    other_spellings=_NO_SAVE,
+SAVE = _save("Save", "The target's save; 7 is none.", headers=("Sv",))
+INVULNERABLE = _save(
+    "Invulnerable save",
+    "A save that nothing modifies; 7 is none.",
+    headers=("Inv", "inv_sv", "Invuln", "Invul", "Invuln Save", "Invulnerable Save"),
     neutral=7,
 )
-WARD = replace(
-    _die(
-        "defender",
-        "Ward",
-        "A roll of this or more cancels a point of damage (feel no pain); 7 is none.",
-        7,
-        "FNP",
-        "Feel No Pain",
-    ),
-    other_spellings=_NO_SAVE,
+WARD = _save(
+    "Ward",
+    "A roll of this or more cancels a point of damage (feel no pain); 7 is none.",
+    headers=("FNP", "Feel No Pain"),
     neutral=7,
 )
-WOUNDS = _number("defender", "Wounds", "The wounds of each model.", 1, 100, "W", "Health")
-MODELS = replace(_number("defender", "Models", "The models in the target unit.", 1, 100), lookalikes=("size", "count"))
-TRAITS = _effects("defender", "Traits", "The target's effects and types.", "infantry and cover", "Keywords", *_RULES)
-BUFF = _effects(None, "Buff", "Extra effects to compare, each in a row of its own.", "none,reroll hits,+1 to hit")
+WOUNDS = _number("Wounds", "The wounds of each model.", 1, 100, side="defender", headers=("W", "Health"))
+MODELS = _number("Models", "The models in the target unit.", 1, 100, side="defender", lookalikes=("size", "count"))
+TRAITS = _effects(
+    "Traits",
+    "The target's effects and types.",
+    example="infantry and cover",
+    side="defender",
+    headers=("Keywords", *_RULES),
+)
+BUFF = _effects("Buff", "Extra effects to compare, each in a row of its own.", example="none,reroll hits,+1 to hit")
 EXCESS = Words(
     "Excess damage",
     "Whether damage beyond a model's wounds is lost, or carries over. In sigmar-4 it carries by default.",
     ("lost", "carries"),
 )
-NEEDED = _number(None, "Models to slay", "How many models must be slain to count as a success.", 0, MODELS.most)
+NEEDED = _number("Models to slay", "How many models must be slain to count as a success.", 0, MODELS.most)
 EDITION = Words(
     "Edition",
     "Whose rules apply.",

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from rerolltables.declare.axes import Values
 from rerolltables.declare.catalog import SUMMARIES
 from rerolltables.declare.columns import Column
-from rerolltables.declare.deferred import Array, np, pd
+from rerolltables.declare.deferred import np, pd
 from rerolltables.declare.kernel_rows import Results, Rows
 from rerolltables.declare.kind import AllValues, Chart, Kind, Layout, OwnRows, Use
 from rerolltables.declare.number_axis import Numbers
@@ -15,7 +15,7 @@ from rerolltables.declare.presentation import Alternative, Phrase, Presentation
 from rerolltables.planning.table_function import table_function
 from rerolltables.tables import common
 from rerolltables.tables import player_words as words
-from rerolltables.tables.modifier import NATURALS, REROLLS, RULE, dice_of
+from rerolltables.tables.modifier import NATURALS, REROLLS, RULE, dice_of, every_face
 
 _DICE = Numbers("Dice", "How many dice are rolled.", 1, 1000)
 _NEEDED = Numbers(
@@ -30,10 +30,6 @@ _MODIFIER = replace(common.MODIFIER, description="Added to each die.")
 _BUDGET = Numbers(
     "Reroll budget", "How many of the dice may be rerolled. Empty, or all: every die.", 0, _DICE.most, empty="all"
 )
-
-
-def _targets(rows: Rows) -> Array:
-    return common.targets_between(1 + rows["modifier"], rows["die"] + rows["modifier"])
 
 
 def _kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
@@ -85,7 +81,7 @@ KIND = Kind(
         Column("high_hits", "Hits on a good roll", "The 95th percentile of the number of hits.", "whole"),
     ),
     all_values={
-        "target": AllValues(("die", "modifier"), _targets),
+        "target": AllValues(("die", "modifier"), every_face),
         "needed": AllValues(("dice",), lambda rows: common.targets_between(1, rows["dice"])),
     },
     layout=Layout(("target", "rule", "rerolls", "modifier", "dice"), ("needed",)),

@@ -90,7 +90,7 @@ IN_POINTS = tuple(
         "Points per attempt" if share.name == "ehit" else f"{share.label} in points",
         f"{share.name}, in points.",
         "decimal" if share.name in ("mhit", "ehit") else "whole",
-        optional=True,
+        added_by="points",
     )
     for share in SHARES
 )

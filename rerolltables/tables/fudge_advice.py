@@ -9,7 +9,7 @@ from rerolltables.declare.catalog import SUMMARIES
 from rerolltables.declare.columns import Column
 from rerolltables.declare.deferred import Array, np, pd
 from rerolltables.declare.kernel_rows import Results, Rows
-from rerolltables.declare.kind import Advice, AllValues, Chart, Kind, Layout, OwnRows, RowsPerCombination, Use
+from rerolltables.declare.kind import AllValues, Chart, Kind, Layout, OwnRows, RowsPerCombination, Use
 from rerolltables.declare.number_axis import Numbers
 from rerolltables.declare.presentation import Die, Phrase, Presentation, Throw
 from rerolltables.planning.table_function import table_function
@@ -96,7 +96,7 @@ KIND = Kind(
     ),
     rows_per_combination=RowsPerCombination(_FIRST_ROLL, ("dice",), _count),
     all_values={"target": AllValues(("dice",), _targets)},
-    advice=Advice(("minuses", "blanks", "reroll_minuses", "reroll_blanks"), _in_words),
+    advice=_PRESENTATION.phrases["play"],
     layout=Layout(("skill", "minuses", "blanks", "pluses"), ("target",)),
     chart=Chart("heatmap", "pluses", "minuses", ("skill",)),
     presentation=_PRESENTATION,

@@ -9,7 +9,7 @@ from rerolltables.declare.catalog import SUMMARIES
 from rerolltables.declare.columns import Column
 from rerolltables.declare.deferred import Array, pd
 from rerolltables.declare.kernel_rows import Results, Rows
-from rerolltables.declare.kind import Advice, Chart, JointLimit, Kind, Layout, OwnRows, RowsPerCombination, Use
+from rerolltables.declare.kind import Chart, JointLimit, Kind, Layout, OwnRows, RowsPerCombination, Use
 from rerolltables.notation.goals import Goal
 from rerolltables.notation.hand_dice import Hand, Locked, Showing, check_locked
 from rerolltables.planning.table_function import table_function
@@ -17,7 +17,7 @@ from rerolltables.tables import common, hand_axes, hand_words
 
 
 def _check_game(goal: Goal, locked: Locked, against: Hand, roll: Hand) -> None:
-    """The dice come last, so that a sweep tries them all with its first goal, and finds any that are too large."""
+    """`roll` is last because the last axis varies fastest, so a roll that is too large is found with the first goal."""
     from rerolltables.engine.hands.game import Game
 
     Game(roll, against, goal, locked.faces)
@@ -48,8 +48,8 @@ KIND = Kind(
         "several goals cannot all be had at once."
     ),
     usage=(
-        "A goal compares two sums of terms and numbers with =, !=, <, <=, > or >=. Comparisons are joined by and and "
-        "or, and and binds first. Put a goal in quotes."
+        "A goal compares two sums of terms and numbers with =, !=, <, <=, > or >=. "
+        'Join comparisons with "and" or "or"; "and" binds first. Put a goal in quotes.'
     ),
     question="I have rolled. Which dice do I keep for a straight?",
     example='--roll 5d6 --goal "run>=5" --rerolls 1 --showing "2 3 4 5 5"',
@@ -73,7 +73,7 @@ KIND = Kind(
         JointLimit(("roll", "against", "showing"), _check_showing),
     ),
     swept=("rerolls",),
-    advice=Advice(("rerolls", "keep", "reroll", "psuccess"), hand_words.short_advice),
+    advice=hand_words.PRESENTATION.phrases["play"],
     glossary=hand_axes.GLOSSARY,
     glossary_title="Terms of a goal",
     glossary_note="joined by + and -",

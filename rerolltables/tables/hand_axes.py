@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from rerolltables.declare.axes import Text, Value
+from rerolltables.declare.axes import Text
 from rerolltables.declare.number_axis import Numbers
 from rerolltables.errors import InputError, quoted
 from rerolltables.notation import hand_dice
@@ -34,9 +34,6 @@ class _Showing(Text):
 
     def parsed(self, value: Any) -> Any:
         return self.parse(value or "")
-
-    def in_empty_cell(self) -> list[Value]:
-        return [None]
 
 
 def _unfold_limit(text: str) -> Iterable[str]:
@@ -71,7 +68,7 @@ AGAINST = Text(
 )
 GOAL = Text(
     "Goal",
-    "What the final dice must show: comparisons, joined by and and or.",
+    'What the final dice must show: comparisons, joined by "and" or "or".',
     parse_goal,
     example="set>=5, claw>=1..6, sets 3+2 or total>their highest",
     placeholder="GOALS",
@@ -118,8 +115,8 @@ GLOSSARY = {
     "highest, lowest": "Of the numbers on single dice; 0 if no die shows a number.",
     "set": "The most dice that show the same face.",
     "run": "The length of the longest run of consecutive numbers.",
-    "their total": "their before any of these is the same for against. It may be left out before a word that only "
-    "their dice have.",
+    "their total": 'Put "their" before a term to measure the dice of against. It may be left out before a word that '
+    "only their dice have.",
     "wins, losses": "Both sides are sorted and paired from the highest down. These count the pairs in which yours is "
     "strictly higher, or lower.",
     "sets 3+2": "A comparison of its own: different faces show at least that often.",

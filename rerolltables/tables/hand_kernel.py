@@ -1,4 +1,4 @@
-"""The limits and the kernel of the table `hand`."""
+"""The kernel of the table `hand`, and the check of `showing`."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

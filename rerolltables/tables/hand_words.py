@@ -10,7 +10,7 @@ from rerolltables.notation.hand_dice import hand_in_words, parse_limit, parse_lo
 from rerolltables.tables.common import PSUCCESS
 
 
-def short_advice(rerolls: int, keep: str, reroll: str, chance: float) -> str:
+def _short_advice(rerolls: int, keep: str, reroll: str, chance: float) -> str:
     """What to do, in few enough words for the cell of a cheat sheet."""
     if chance == 1:
         return "Keep them all"
@@ -48,7 +48,7 @@ def _rules(rerolls: int, limit: str, locked: str) -> str:
 
 
 def _before(roll: str, against: str, goal: str, rerolls: int, limit: str, locked: str, keep: str) -> str:
-    """`keep` is here so that only a row with a throw has this phrase."""
+    """`keep` is unused. It is empty before rolling, and a phrase with an empty column is skipped."""
     chance = PSUCCESS.show(_chance_before(roll, against, goal, rerolls, limit, locked), 1)
     return (
         f"Before rolling, with {_rerolls(rerolls)}, {roll}{_opposed(against)} meets {goal} with a chance of {chance}."
@@ -107,7 +107,7 @@ PRESENTATION = Presentation(
     phrases={
         "before": Phrase(("roll", "against", "goal", "rerolls", "limit", "locked", "keep"), _before),
         "settled": Phrase(("goal", "rerolls", "keep", "psuccess"), _settled),
-        "play": Phrase(("rerolls", "keep", "reroll", "psuccess"), short_advice),
+        "play": Phrase(("rerolls", "keep", "reroll", "psuccess"), _short_advice),
         "rules": Phrase(("rerolls", "limit", "locked"), _rules),
         "opposed": Phrase(("against",), _opposed),
         "with_best_play": Phrase(("rerolls",), lambda rerolls: ", if you play for it" if rerolls else ""),

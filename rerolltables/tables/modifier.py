@@ -46,7 +46,7 @@ def dice_of(rows: Rows) -> "TargetDice":
     return TargetDice(rows["die"], rows["target"], rows["rerolls"], rows["modifier"], rule, naturals)
 
 
-def _targets(rows: Rows) -> Array:
+def every_face(rows: Rows) -> Array:
     return common.targets_between(1 + rows["modifier"], rows["die"] + rows["modifier"])
 
 
@@ -84,7 +84,7 @@ KIND = Kind(
     example='--die d6 --target 4+ --rerolls "0,1" --modifier "0,+1" --rule "failed,ones"',
     kernel=_kernel,
     results=(common.PSUCCESS, *common.SHARES, _GAIN, *common.IN_POINTS),
-    all_values={"target": AllValues(("die", "modifier"), _targets)},
+    all_values={"target": AllValues(("die", "modifier"), every_face)},
     layout=Layout(("die", "rerolls", "modifier"), ("target",)),
     chart=Chart("line", "target", "rerolls", ("die",)),
     presentation=_PRESENTATION,

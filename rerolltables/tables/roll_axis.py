@@ -44,8 +44,7 @@ class Rolls(Text):
             raise InputError(f"{quoted(text)} is a sum with no dice; write one number, or a roll like d8+3")
         if match := re.fullmatch(_NUMBER_AFTER, text):
             roll, space, number = match.groups()
-            is_odd_for_rerolls = bool(space) or float(number) > _MAX_USUAL_REROLLS
-            if _is_average(number, roll) or (self.is_amount and is_odd_for_rerolls):
+            if _is_average(number, roll) or (self.is_amount and _is_odd_for_rerolls(space, number)):
                 raise InputError(
                     f"in {quoted(text)}, {number} could be an average or rerolls; write {roll} or {roll}({number}x)"
                 )
@@ -83,8 +82,11 @@ def _without_average_after(text: str) -> str:
     if not match:
         return text
     roll, space, number = match.groups()
-    is_odd_for_rerolls = bool(space) or float(number) > _MAX_USUAL_REROLLS
-    return roll if is_odd_for_rerolls and _is_average(number, roll) else text
+    return roll if _is_odd_for_rerolls(space, number) and _is_average(number, roll) else text
+
+
+def _is_odd_for_rerolls(space: str, number: str) -> bool:
+    return bool(space) or float(number) > _MAX_USUAL_REROLLS
 
 
 def _is_average(number: str, roll: str) -> bool:

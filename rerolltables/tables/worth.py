@@ -27,15 +27,15 @@ def _kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
     from rerolltables.engine.single_dice.equivalent_die import Duels, solve
 
     defending = rows.holds("side", "defense")
-    zero = 1 - rows["low_face"]  # a die that starts at 0 has one face more than its size
-    offense, defense = ((rows[f"{side}_die"] + zero, rows[f"{side}_rerolls"]) for side in ("offense", "defense"))
+    extra_face = 1 - rows["low_face"]  # a die that starts at 0 has one face more than its size
+    offense, defense = ((rows[f"{side}_die"] + extra_face, rows[f"{side}_rerolls"]) for side in ("offense", "defense"))
     own_faces, own_rerolls = (np.where(defending, *pair) for pair in zip(defense, offense, strict=True))
     other_faces, other_rerolls = (np.where(defending, *pair) for pair in zip(offense, defense, strict=True))
     by_margin = rows.holds("measure", "margin")
     ties_win = rows.holds("ties", "win")
     duels = Duels(own_faces, own_rerolls, other_faces, other_rerolls, defending, by_margin, ties_win)
-    before, after, faces = solve(duels, common.LARGEST_DIE + zero)
-    return {"before": before, "after": after, "equivalent_die": faces - zero, "worth": faces - own_faces}
+    before, after, faces = solve(duels, common.LARGEST_DIE + extra_face)
+    return {"before": before, "after": after, "equivalent_die": faces - extra_face, "worth": faces - own_faces}
 
 
 def _change(measure: str, before: float, after: float) -> str:

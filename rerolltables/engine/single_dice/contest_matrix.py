@@ -58,7 +58,7 @@ class ContestMatrix:
         return np.ascontiguousarray(grid.transpose(np.argsort(axes)))
 
     def _from_grid(self, values: Array) -> Array:
-        """If the values do not change down the matrix, it has only one line. If they do not across it, one column."""
+        """Reshape an input to a matrix. A dimension along which the input is constant keeps a length of 1."""
         full_shape = list(values.shape)
         for axes in self._down, self._across:
             if any(values.shape[axis] != 1 for axis in axes):

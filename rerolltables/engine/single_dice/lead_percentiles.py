@@ -60,7 +60,7 @@ def _lead_range(contests: Contests, needed: Array) -> tuple[Array, Array]:
 def _settle(
     contests: Contests, needed: Array, hits: Array, share: Array, guess: Array, counts: Array
 ) -> tuple[Array, Array]:
-    """Find one percentile in each row, and whether its share of the hits is exactly at the limit."""
+    """Find one percentile for each row. Also returns whether a tail is exactly 95% or 5% of the hits."""
     quantile = _search(contests, needed, hits * (1 - share / TWENTIETHS), guess, counts)
     lead = np.floor(quantile)
     close = np.flatnonzero(lead == quantile)

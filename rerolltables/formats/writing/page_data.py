@@ -36,7 +36,7 @@ def page_json(indexed: IndexedTable, origin: Origin, output: OutputOptions) -> s
         "hasGrid": opening.has_grid,
         "answer": words.answer(opening.keys, opening.layout.values, output.best),
         "details": origin.details,
-        "notes": sentences(notable_constants(indexed, origin, words.named_columns()), origin.plain_rules),
+        "notes": sentences(notable_constants(indexed, origin, words.named_columns()), origin.dice_rules.for_readers),
         "command": explain_command(origin.command),
         "formulaStart": FORMULA_START,
         "plainNumber": PLAIN_NUMBER,
@@ -97,7 +97,8 @@ def _joined(cells: pa.Array) -> str:
 def _shortened(values: Array) -> Array:
     """Round to eight decimals, to keep the page small.
 
-    The page rounds again for display. To avoid double rounding, a value ends in 0 or 5 only if that is exact.
+    The page rounds again for display. So that it never sees a false tie, an inexact value whose last digit would be 0
+    or 5 is moved one unit toward its true value.
     """
     scaled = np.round(values * _UNIT, 4)
     near = np.rint(scaled)

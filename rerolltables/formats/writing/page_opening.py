@@ -58,7 +58,7 @@ def opening_of(indexed: IndexedTable, origin: Origin, output: OutputOptions) -> 
 def _throw_with_a_choice(
     indexed: IndexedTable, keys: Sequence[str], presentation: Presentation, value: str, row: int
 ) -> int:
-    """The row that differs only in its throw, and has the likeliest one that is neither hopeless nor already won.
+    """Among the rows that differ from `row` only in their throw, the likeliest that is neither lost nor won.
 
     The table's own example stays, if it is such a throw.
     """

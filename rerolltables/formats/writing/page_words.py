@@ -86,7 +86,7 @@ class PageWords:
         return [one._replace(also=tuple(name for name in one.also if name in columns)) for one in breakdowns]
 
     def _lowest_wins(self, breakdown: Breakdown, keys: Sequence[str], measure: str, best: Best) -> bool:
-        """Whether the lowest result ranks first. The rule is that of a grid with the breakdown's values as columns."""
+        """Whether the lowest result ranks first. It is decided as for `pivot --best`, with this axis across."""
         held = [name for name in keys if name != breakdown.axis and name in self._indexed.columns]
         return bool(breakdown.best) and lowest_wins(self._indexed, held, self._indexed.columns[measure], best)
 

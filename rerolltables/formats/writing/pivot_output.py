@@ -10,7 +10,7 @@ from rerolltables.grids.grid import make_grid
 from rerolltables.grids.layouts import choose_layout
 from rerolltables.grids.wide_table import wide_stream
 from rerolltables.rows.indexed_table import IndexedTable
-from rerolltables.rows.sorting import check_comparable
+from rerolltables.rows.sorting import remark_if_unfair
 from rerolltables.rows.stream import Stream
 
 
@@ -24,7 +24,7 @@ class Pivot(NamedTuple):
         indexed = IndexedTable(stream.in_memory("pivoting"), stream.columns)
         layout = choose_layout(indexed, stream.origin, rows, cols, values, names_across=bool(best))
         grid = make_grid(indexed, layout)
-        check_comparable(indexed.table, grid.value)
+        remark_if_unfair(indexed.table, grid.value)
         return cls(stream.with_rows(indexed.table), layout, FormattedGrid(grid, indexed, stream.origin, best))
 
     def for_format(self, format_name: str, output: OutputOptions) -> tuple[Stream, OutputOptions]:

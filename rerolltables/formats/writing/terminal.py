@@ -29,7 +29,7 @@ def render(stream: Stream, output: OutputOptions, width: int) -> str:
     stream = stream.names_first()
     table, rows = _first_rows(stream)
     if not rows:
-        return "\n".join(filter(None, ["No rows match.", stream.origin.rules]))
+        return "\n".join(filter(None, ["No rows match.", stream.origin.dice_rules.for_terminal]))
     kept, notes = list(stream.columns), [stream.origin.note]
     if ranking:
         kept = _ranking_columns(stream, ranking, table)
@@ -61,7 +61,11 @@ def render(stream: Stream, output: OutputOptions, width: int) -> str:
         notes.append("To get everything, add -o table.xlsx or -o table.csv.")
 
     advice_lines = _advice_lines(indexed, advice, stream) if advice and rows <= _MAX_ADVICE else []
-    footer = [textwrap.fill(text, width) for text in (*advice_lines, sentences(*notes), stream.origin.rules) if text]
+    footer = [
+        textwrap.fill(text, width)
+        for text in (*advice_lines, sentences(*notes), stream.origin.dice_rules.for_terminal)
+        if text
+    ]
     body = join_columns(list(lines.values())[:fitting])
     return "\n".join([body, "", *footer]) if footer else body
 

@@ -24,7 +24,7 @@ def write_blocks(stream: Stream, blocks: Iterable[pa.Table], path: Path) -> int:
     results = [column.name for column in stream.columns if column.style in ("percent", "decimal")]
     # A column that cannot be empty is quicker to write when the file says so.
     filled = {column.name for column in stream.columns if column.axis and not column.axis.may_be_empty}
-    if stream.origin.has_problems or stream.origin.kind is None:  # a pivot, for one, has gaps in any column
+    if stream.origin.may_have_gaps or stream.origin.kind is None:  # a pivot, for one, has gaps in any column
         filled = set()
     schema = pa.schema(field.with_nullable(field.name not in filled) for field in stream.schema)
     rows = 0

@@ -5,7 +5,8 @@ import { byId, listed, make } from "./dom.js";
 import { shown, spelledOut } from "./table.js";
 
 const FEW_VALUES = 3; // with no more than this, every other value of an axis is an alternative
-const CLOSE_SHARE = 0.15; // of the step between two values; a result this near to one is about the same
+// A result is "about the same" as a row's if it is within this share of the gap between the two rows around it.
+const CLOSE_SHARE = 0.15;
 const LONGEST_BREAKDOWN = 12;
 
 // `winning` is "highest" or "lowest" if the reader has said which wins a ranking.
@@ -69,7 +70,7 @@ function sentenceOf({ table, row }) {
 
 function noSuchRow(selection) {
   const { table } = selection;
-  // The table's own wording is about the key that it names last, so it applies only if the other values go together.
+  // The table's template blames the key that it names last, so use it only if some row matches all the other keys.
   const names = [...table.answer.noSuchRow.matchAll(/\{(\w+)\}/g)].map((match) => table.named(match[1]));
   if (names.length && names.every((column) => selection.level(column)) && selection.rowsAlong([names.at(-1)]).length) {
     return table.answer.noSuchRow.replace(/\{(\w+)\}/g, (_, name) => selection.level(table.named(name)).shown);
@@ -97,7 +98,7 @@ function alternativesOf(selection) {
   return clauses.size ? `${capitalized(listed([...clauses.values()], ", and "))}.` : "";
 }
 
-// The rows with the other values of a key, the next one first. With many values, only the next, or else the one before.
+// The rows for a key's other values: later ones, then earlier ones. With more than FEW_VALUES, only the first of them.
 function neighbours(selection, key) {
   const rows = selection.rowsFor(key);
   const place = rows.findIndex((row) => key.codes[row] === selection.codes.get(key));

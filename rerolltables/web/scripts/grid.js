@@ -1,4 +1,4 @@
-// The grid through the selection: the keys that are laid out vary, and every other key has its chosen value.
+// The grid that contains the selected row. The keys that are laid out vary, and every other key has its chosen value.
 
 import { byId, listed, make, range } from "./dom.js";
 import { shown } from "./table.js";

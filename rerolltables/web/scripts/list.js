@@ -100,7 +100,7 @@ export function chanceFilter(table, settings) {
   return (row) => chances[row] >= (least || 0) && chances[row] <= (Number.isNaN(most) ? 1 : most);
 }
 
-// A percentage with a point or a comma. It reaches as far as what would be shown as it; 0 and 100 are exact.
+// A percentage with a point or a comma. It is widened to include the values that round to it, except at 0 and 100.
 function readLimit(text = "") {
   const match = /^\s*(\d*)(?:[.,](\d*))?\s*%?\s*$/.exec(text);
   const percent = match ? parseFloat(`${match[1]}.${match[2] ?? ""}`) : NaN;

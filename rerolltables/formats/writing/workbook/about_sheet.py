@@ -23,7 +23,7 @@ def add_about(book: Any, styles: Styles, origin: Origin, columns: Sequence[Colum
     present = [sheet.name for sheet in book.worksheets()]
     facts = {
         "What it is": origin.details,
-        "Rules": origin.plain_rules.removeprefix("Rules: "),
+        "Rules": origin.dice_rules.for_readers.removeprefix("Rules: "),
         "Rows": f"{rows:,}",
         "Command": origin.command[:2000],
         "Dice": "--tabletop in that command means physical dice." if "--tabletop" in origin.command else "",

@@ -13,7 +13,7 @@ from rerolltables.formats.writing.workbook.sheet_tools import add_sheet, fit_to_
 from rerolltables.grids.formatted_grid import BEST, FormattedGrid, sentences
 from rerolltables.grids.grid import Grid
 from rerolltables.grids.row_choice import advice_of
-from rerolltables.rows.sorting import CAUTION, check_comparable
+from rerolltables.rows.sorting import CAUTION, remark_if_unfair
 
 _NOTES = 3  # rows above the headings
 
@@ -28,9 +28,9 @@ def add_grid(book: Any, styles: Styles, formatted: FormattedGrid) -> SheetRows:
 
     which = "lowest" if formatted.lowest_wins else "highest"
     boxes = f"The best in each row, which is the {which}, is boxed. Its lead is over the runner-up." if winners else ""
-    caution = "" if check_comparable(formatted.indexed.table, grid.value) else CAUTION
+    caution = CAUTION if remark_if_unfair(formatted.indexed.table, grid.value) else ""
     how_to_read = sentences(formatted.cells_note(with_advice=bool(advice)), boxes, formatted.legend)
-    rules = sentences(caution, formatted.constants_note, origin.plain_rules, "The About sheet says more.")
+    rules = sentences(caution, formatted.constants_note, origin.dice_rules.for_readers, "The About sheet says more.")
     put(sheet, 0, 0, origin.title, styles.title)
     put_note(sheet, styles, 1, how_to_read, widths)
     put_note(sheet, styles, 2, rules, widths)

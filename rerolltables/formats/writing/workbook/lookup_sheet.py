@@ -47,7 +47,7 @@ def add_lookup(book: Any, styles: Styles, origin: Origin, indexed: IndexedTable)
     sheet.write_formula(0, _FOUND, f"=SUMPRODUCT(MAX({tests}*(ROW({data(keys[0])})-1)))", None, first + 1)
     found = xl_rowcol_to_cell(0, _FOUND, True, True)
     put_note(sheet, styles, 1, sentences("Click a yellow cell, and choose from its list.", legend_of(keys)), _WIDTHS)
-    put_note(sheet, styles, 2, sentences(indexed.constants(), origin.plain_rules), _WIDTHS)
+    put_note(sheet, styles, 2, sentences(indexed.constants(), origin.dice_rules.for_readers), _WIDTHS)
     for place, heading in enumerate(["Your choice", "", None, "Results", ""]):
         put(sheet, _TOP - 1, place, heading, styles.heading)
 

@@ -26,7 +26,7 @@ export class TableForm {
     return this.fields.filter(({ controls: [box] }) => box.type === "text" && box.value !== box.defaultValue);
   }
 
-  // An address that names none of the fields with starting values leaves them all as they start.
+  // Use the example values only if the address sets none of the fields that have one.
   restore(saved, kept = []) {
     const isFresh = !this.first.some((field) => field.start && saved.has(field.name));
     for (const field of this.fields.filter((one) => !kept.includes(one))) {
