@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import chdir
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +20,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, suppress_he
 settings.load_profile("seeded")
 
 # Fixtures that are slow to make. In a parallel run, the tests that use one go to the same worker, so it is made once.
-SHARED_FIXTURES = {"app": "app", "browser": "pages", "standard": "pages", "office": "office", "whole": "parts"}
+SHARED_FIXTURES = {
+    "app": "app",
+    "browser": "pages",
+    "standard": "pages",
+    "shipped": "pages",
+    "office": "office",
+    "whole": "parts",
+}
 
 
 class Outcome(NamedTuple):
@@ -77,6 +85,24 @@ def refused(run, tmp_path):
         return outcome.err
 
     return refused
+
+
+@pytest.fixture(scope="session")
+def shipped_folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("shipped")
+
+
+@pytest.fixture
+def shipped(ok, shipped_folder):
+    """Give the folder of a shipped recipe, which the command builds when it is first asked for."""
+
+    def shipped(name):
+        if not (shipped_folder / name).exists():
+            with chdir(shipped_folder):
+                ok(f"build {name}")
+        return shipped_folder / name
+
+    return shipped
 
 
 @pytest.fixture(scope="session")

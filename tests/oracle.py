@@ -214,10 +214,15 @@ def mix(parts):
 
 
 @cache
+def fresh_totals(faces, dice):
+    return mix((chance, {sum(throw): 1}) for throw, chance in throws(faces, dice).items())
+
+
 def reroll_lowest(faces, throw, count):
-    return mix((chance, {sum(throw[count:]) + sum(new): 1}) for new, chance in throws(faces, count).items())
+    return {sum(throw[count:]) + new: chance for new, chance in fresh_totals(faces, count).items()}
 
 
+@cache
 def all_at_once(faces, throw, skill, goal):
     """How many dice to reroll, and the chance of success then."""
 

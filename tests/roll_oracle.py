@@ -19,10 +19,15 @@ class Known(NamedTuple):
 
 
 def combine(distributions, join):
-    found = defaultdict(Fraction)
-    for throw in product(*(distribution.items() for distribution in distributions)):
-        found[join([value for value, _ in throw])] += math.prod(chance for _, chance in throw)
-    return {total: chance for total, chance in found.items() if chance}
+    """Count in integers over a common denominator, which is many times quicker than adding fractions."""
+    scales = [math.lcm(*(chance.denominator for chance in one.values())) for one in distributions]
+    counts = [
+        [int(chance * scale) for chance in one.values()] for one, scale in zip(distributions, scales, strict=True)
+    ]
+    found = defaultdict(int)
+    for throw, ways in zip(product(*distributions), product(*counts), strict=True):
+        found[join(list(throw))] += math.prod(ways)
+    return {total: Fraction(ways, math.prod(scales)) for total, ways in found.items() if ways}
 
 
 def best_of(chances, rerolls, pick=max, other=min):

@@ -151,9 +151,8 @@ RECIPE_ANSWERS = {
 
 
 @pytest.mark.parametrize("recipe", RECIPE_ANSWERS)
-def test_so_is_every_question_of_a_shipped_recipe(browser, recipe):
-    rt.build(recipe, formats="html")
-    answers = answers_from_the_index(browser, Path(recipe))
+def test_so_is_every_question_of_a_shipped_recipe(browser, shipped, recipe):
+    answers = answers_from_the_index(browser, shipped(recipe))
     assert answers.keys() == RECIPE_ANSWERS[recipe].keys()
     for question, parts in RECIPE_ANSWERS[recipe].items():
         assert all(part in answers[question] for part in parts), answers[question]
@@ -185,13 +184,12 @@ def test_a_handout_of_long_names_starts_on_its_first_page_and_has_no_idle_notes(
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
-def test_the_fate_handout_is_one_page(browser, paper):
-    rt.build("fate")
+def test_the_fate_handout_is_one_page(browser, shipped, paper):
     page = browser.new_page()
-    page.goto(Path("fate/handout.html").resolve().as_uri())
+    page.goto((shipped("fate") / "handout.html").as_uri())
     assert "take +2 100% 100% 100% 99% 94% 81% 62% 38% 19% 6% 1%" in " ".join(page.inner_text("main").split())
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
-    assert "| take +2 | 100% | 100% | 100% | 99% |" in Path("fate/invoke.md").read_text()
+    assert "| take +2 | 100% | 100% | 100% | 99% |" in (shipped("fate") / "invoke.md").read_text()
 
 
 def test_a_grid_is_not_overwritten_by_the_markdown_of_its_table(run):

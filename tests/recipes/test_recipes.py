@@ -24,11 +24,9 @@ START = 'format_version = 1\n[[table]]\ntable = "faces"\n'
         ("fate", "invoke", "choice=take +2 and target=4", 5 / 27),
     ],
 )
-def test_a_shipped_recipe_runs_by_name(ok, name, table, where, chance):
-    ok(f"build {name}")
-    assert rt.query(f"{name}/{table}.csv", where).filter(regex="psuccess|probability").iloc[
-        :, 0
-    ].tolist() == pytest.approx([chance], abs=1e-6)
+def test_a_shipped_recipe_runs_by_name(ok, shipped, name, table, where, chance):
+    found = rt.query(shipped(name) / f"{table}.csv", where).filter(regex="psuccess|probability")
+    assert found.iloc[:, 0].tolist() == pytest.approx([chance], abs=1e-6)
     assert ok(f"build {name} --show") == (ROOT / "rerolltables" / "recipes" / f"{name}.toml").read_text()
 
 
