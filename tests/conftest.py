@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shlex
@@ -157,6 +158,10 @@ def pytest_collection_modifyitems(items):
         groups = [group for fixture, group in SHARED_FIXTURES.items() if fixture in item.fixturenames]
         if groups:
             item.add_marker(pytest.mark.xdist_group(groups[0]))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # so that the collector does not keep searching all that has been imported
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,6 +1,7 @@
 """Exact answers by plain counting, straight from the definitions. Nothing here comes from the package."""
 
 import math
+import operator
 from collections import Counter, defaultdict
 from fractions import Fraction
 from functools import cache
@@ -55,9 +56,11 @@ def contest(offense, defense, modifier, ties, percentiles, top):
     at_least = [*accumulate(reversed(offense.values()))][::-1]
     moment = [*accumulate(face * weight for face, weight in reversed(offense.items()))][::-1]
 
-    def tail(margin, table=at_least, factor=lambda face: 1):
-        places = ((face, weight, max(margin + face - modifier - bottom, 0)) for face, weight in defense.items())
-        return sum(factor(face) * weight * table[place] for face, weight, place in places if place < len(table))
+    def tail(margin, table=at_least, weights=defense):
+        """Over the defense's faces, sum the weight times the table's entry for the offense's face with this margin."""
+        shift = margin + min(defense) - modifier - bottom
+        entries = [table[0]] * min(max(-shift, 0), len(defense)) + table[max(shift, 0) :]
+        return sum(map(operator.mul, weights.values(), entries))
 
     least, most = (0 if ties == "win" else 1), max(offense) + modifier - min(defense)
     hits, tie = tail(least), {"ptie": Fraction(tail(0) - tail(1), total)}
@@ -71,7 +74,9 @@ def contest(offense, defense, modifier, ties, percentiles, top):
             high = first(least, most, lambda m: 100 * (hits - tail(m + 1)) >= 95 * hits)
         else:
             high = max(low, first(least, most, lambda m: 100 * (hits - tail(m + 1)) > 95 * hits) - 1)
-    points = tail(least, moment) + tail(least, factor=lambda face: modifier - face)
+    points = tail(least, moment) + tail(
+        least, weights={face: (modifier - face) * weight for face, weight in defense.items()}
+    )
     return results(Fraction(hits, total), Fraction(points, hits), low, high, top) | tie
 
 

@@ -73,7 +73,9 @@ def parse_range(
 
 def bare_number(number: float) -> str:
     """The shortest text that reads back as this number, with no exponent."""
-    text = format(Decimal(repr(number + 0)), "f")
+    text = repr(number + 0)
+    if not text.lstrip("-").replace(".", "").isdigit():  # most numbers need no Decimal, which is slow
+        text = format(Decimal(text), "f")
     return text.removesuffix(".0")
 
 

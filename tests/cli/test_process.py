@@ -49,8 +49,8 @@ def test_head_ends_it_quietly():
 @pytest.mark.parametrize("name", ["odds.csv", "odds.parquet"])
 def test_an_interruption_leaves_the_earlier_file_and_no_process(stop, name, monkeypatch):
     Path(name).write_text("earlier")
-    command = [*COMMAND, *HUGE, "--jobs", "2", "-o", name]
-    with gate(monkeypatch, after=1), subprocess.Popen(command, stderr=subprocess.PIPE) as process:
+    command = [*COMMAND, "fudge", "--modifier", "-1200..0", "--jobs", "2", "-o", name]  # 20 small blocks
+    with gate(monkeypatch, after=10), subprocess.Popen(command, stderr=subprocess.PIPE) as process:
         wait_until(lambda: any(path.stat().st_size > 1000 for path in Path().glob(".*")), process)
         helpers = psutil.Process(process.pid).children()
         process.send_signal(getattr(signal, stop))
