@@ -98,6 +98,8 @@ def test_text_typed_before_the_script_loads_is_kept_and_its_table_can_be_printed
     page.route("**/table_page.js", lambda route: held.append(route))
     page.goto(app.address + "table/check", wait_until="commit")
     page.fill("#form [name=roll]", "d20+7")
+    while not held:  # the form can be ready before the browser has asked for the script
+        page.wait_for_timeout(10)
     held[0].continue_()
     assert settled(page) == "shown" and answer_on(page).startswith("d20+7 reaches 15")
     page.evaluate("window.print = () => (document.title = 'printed'); undefined")
