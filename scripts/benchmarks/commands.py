@@ -20,8 +20,8 @@ BASELINE = "654d77d"
 _COMPARED = {
     "--help": 25,
     "calc d100(1x) vs d150(-2x)": 25,
-    "query saved.csv --where psuccess=50%..50.1% -o out.csv": 9,
-    f"{LARGE_GRID} -o out.parquet": 9,
+    "query saved.csv --where psuccess=50%..50.1% -o out.csv": 25,
+    f"{LARGE_GRID} -o out.parquet": 15,
     f"{WORKBOOK_GRID} -o out.xlsx": 1,
     "attack --attacks 1..1000 --wounds 2 --models 20": 1,
     "strike --damage 20d6 --attacks 1..50": 1,
