@@ -86,7 +86,8 @@ def _reference(kind: Kind) -> str:
     for column in kind.columns():
         default = allowed = ""
         if column.axis and (parameter := kind.parameters.get(column.name)):
-            default, allowed = f"`{parameter.default(False)}`", column.axis.allowed
+            default = "empty" if parameter.default(False) is None else f"`{parameter.default(False)}`"
+            allowed = column.axis.allowed
             if parameter.preset:
                 default += f"; tabletop `{parameter.default(True)}`"
         lines.append(f"| `{column.name}` | {default} | {allowed} | {column.description} |")

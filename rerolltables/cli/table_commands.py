@@ -62,6 +62,8 @@ def option_for(parameter: Parameter, *, single: bool = False) -> click.Option:
     flags = [option_name(spelling) for spelling in (name, axis.alias) if spelling]
     if preset:
         default = f"{preset.cogg}; with --tabletop, {preset.tabletop}"
+    elif default is None:
+        default = "empty"
     placeholder, hint = axis.usage()
     if single and axis.style != "text":
         placeholder = "N"

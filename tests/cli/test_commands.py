@@ -77,6 +77,10 @@ def test_the_examples_in_each_help_run(ok, name, monkeypatch):
     assert any([ok(example) for example in examples]) or list(Path().iterdir())  # noqa: C419 - every one must run
 
 
+def test_help_says_that_an_axis_without_a_default_is_empty(ok):
+    assert "or all; default: empty]" in " ".join(ok("hand --help").split())
+
+
 def test_the_first_page_of_help_summarizes_each_command_as_its_own_help_does(ok):
     page = " ".join(ok("--help").split())
     for name in COMMANDS.keys() - KINDS.keys():
