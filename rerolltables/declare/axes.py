@@ -218,6 +218,10 @@ class Text(Axis):
         is_whole = isinstance(given, float) and given.is_integer()
         return str(self.parse(plain_letters(f"{given:.0f}" if is_whole else str(given))))
 
+    def cell_text(self, cell: str, decimal_mark: str | None) -> str:
+        """A column formatted with decimals saves 7 as 7.0 or 7,00. Three zeros could be a thousand, so they stay."""
+        return re.sub(r"^(\W*\d+)[.,]00?\s*$", r"\1", super().cell_text(cell, decimal_mark))
+
     def expand(self, part: str) -> Iterable[Value]:
         return map(self.value, self.unfold(plain_letters(part)) if self.unfold else [part])
 

@@ -36,6 +36,12 @@ def test_forms_from_stat_blocks(cell):
     assert rt.strike(damage=cell, armor=15, rerolls=0).damage[0] == "d8+3"
 
 
+@pytest.mark.parametrize("decimals", [".0", ".00", ",0", ",00"])
+def test_a_whole_number_with_decimals_in_a_column_of_rolls(decimals):
+    row = strike(Damage=f"4{decimals}", Bonus=f"+7{decimals}")
+    assert (row.damage, row.bonus, row.mean_damage) == ("4", "7", pytest.approx(0.65 * 4))
+
+
 def test_a_stat_block_with_two_kinds_of_damage():
     assert strike(Damage="7 (1d8+3) slashing damage plus 3 (1d6) fire damage").damage == "d8+d6+3"
 
@@ -60,6 +66,8 @@ def test_a_number_in_brackets_can_still_be_rerolls():
         ("d4(2)", "could be an average or rerolls"),
         ("12 (1d8+3)", "12 is not the average of 1d8+3"),
         ("1d8+3 twice", "twice"),
+        ("4.5", "only whole numbers"),
+        ("1.000", "only whole numbers"),
     ],
 )
 def test_damage_that_is_not_clearly_a_roll_is_refused(cell, advice):
