@@ -17,7 +17,7 @@ from rerolltables.grids.row_choice import legend_of
 from rerolltables.rows.indexed_table import IndexedTable
 from rerolltables.rows.stream import Origin
 
-BEST = Column("best", "Best", "The column that wins this row.", "text")
+BEST = Column("best", "Best", "The column that wins this row.", "text", stays_on_screen=True)
 
 _PAGE_WIDTH, _LABEL_WIDTH, _NARROWEST_BODY = 120, 15, 50  # in characters, for printing
 
@@ -75,7 +75,9 @@ class FormattedGrid:
     def lead(self) -> Column:
         """The column that follows BEST. It is shown in the same way as the cells."""
         description, value = "How far the best is ahead of the runner-up.", self.grid.value
-        return Column("lead", "Lead", description, value.style, avoids_0_and_1=value.avoids_0_and_1)
+        return Column(
+            "lead", "Lead", description, value.style, avoids_0_and_1=value.avoids_0_and_1, stays_on_screen=True
+        )
 
     def cells_note(self, *, with_name: bool = True, with_advice: bool = False) -> str:
         advice = "what to do, and then the " if with_advice else ""

@@ -38,7 +38,8 @@ def wide_stream(formatted: FormattedGrid, *, for_people: bool) -> Stream:
         add(BEST, BEST.name, pa.array(winners.names, pa.string()))
         add(formatted.lead, formatted.lead.name, to_arrow(winners.lead, cell_type))
 
-    note = sentences(formatted.cells_note(), formatted.across_note, formatted.constants_note)
+    direction = "The lowest is best." if winners and formatted.lowest_wins else ""
+    note = sentences(formatted.cells_note(), formatted.across_note, direction, formatted.constants_note)
     table = pa.Table.from_arrays(arrays, names=[column.name for column in columns])
     return Stream.of(table, columns, replace(origin, kind=None, similar_kind=None, names=(), note=note))
 

@@ -134,3 +134,12 @@ def test_redirected_output_is_utf_8_whatever_the_code_page(monkeypatch):
 def test_work_with_no_bar_shows_a_clock():
     os.mkfifo("never.csv")
     assert " s..." in on_terminal(["query", "never.csv"], until=b" s...")
+
+
+@posix_only
+def test_a_grid_too_wide_for_the_terminal_still_shows_its_winner(ok):
+    ok("opposed --offense-die 100 --offense-rerolls 0 --defense-die 10..300:10 --defense-rerolls 0 -o t.csv")
+    shown = on_terminal(["pivot", "t.csv", "--rows", "offense_die", "--cols", "defense_die", "--best"])
+    row = next(line.split() for line in shown.splitlines() if "%" in line)
+    words = " ".join(shown.split())
+    assert row[-2] == "d300" and "The lowest is best." in words and "No room for" in words

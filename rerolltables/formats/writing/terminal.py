@@ -51,11 +51,13 @@ def render(stream: Stream, output: OutputOptions, width: int) -> str:
                 if text and not (ranking and column.means_none(table[column.name][0].as_py())):
                     phrases.append(f"{column.name} {text}")
             notes.append(f"In these rows: {', '.join(phrases)}.")
-    fitting = _count_fitting(list(lines.values()), width)
+    first, *rest = lines
+    by_importance = [first, *sorted(rest, key=lambda column: not column.stays_on_screen)]
+    hidden = by_importance[_count_fitting([lines[column] for column in by_importance], width) :]
     if len(table) < rows:
         notes.append(f"The first {len(table)} of {rows:,} rows.")
-    if hidden := [column.name for column in lines][fitting:]:
-        left_out = listed(hidden) if len(hidden) < 7 else f"{len(hidden)} more columns"
+    if hidden:
+        left_out = listed(column.name for column in hidden) if len(hidden) < 7 else f"{len(hidden)} more columns"
         notes.append(f"No room for {left_out}.")
     if hidden or len(table) < rows:
         notes.append("To get everything, add -o table.xlsx or -o table.csv.")
@@ -66,7 +68,7 @@ def render(stream: Stream, output: OutputOptions, width: int) -> str:
         for text in (*advice_lines, sentences(*notes), stream.origin.dice_rules.for_terminal)
         if text
     ]
-    body = join_columns(list(lines.values())[:fitting])
+    body = join_columns([texts for column, texts in lines.items() if column not in hidden])
     return "\n".join([body, "", *footer]) if footer else body
 
 
