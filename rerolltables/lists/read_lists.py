@@ -196,7 +196,7 @@ class ListReader:
             _warn_if_not_tabletop(one, request)
         grouped_file = self.groups.source.sheet.name if self.groups else None
         for line in report(fault for fault in self.faults if fault.cell.file != grouped_file):
-            warn(f"{line}. It is kept without results.")
+            warn(f"{line}. Such rows are kept without results.")
         for line in report(fault for fault in self.faults if fault.cell.file == grouped_file):
             warn(f"{line}. The whole group is kept without results.")
 

@@ -17,6 +17,7 @@ from rerolltables.errors import Cell, InputError, listed, some_of
 from rerolltables.lists.axis_cells import AxisCells, Reading, expand_ranges, read_cells
 from rerolltables.lists.axis_headers import Headers
 from rerolltables.lists.bad_rows import Fault
+from rerolltables.lists.ignored_words import report_ignored
 from rerolltables.lists.name_columns import likely_names
 from rerolltables.lists.own_columns import find_decimal_mark, own_cells, own_column
 from rerolltables.lists.total_rows import find_totals
@@ -153,8 +154,7 @@ class UsersList:
                 if not others:
                     remark(f"{name}: the empty cells of {column.header} count as {column.meaning.show(fallback)}.")
         for axis, values in self.values.items():
-            if ignored := kind.list_axes[axis].ignored_in(values):
-                remark(f"{name}: in {axis}, these have no effect and are ignored: {some_of(ignored, 20)}.")
+            report_ignored(name, kind, axis, values, self.values.keys())
 
     def warn_of_totals(self, is_grouped: bool) -> None:
         if rows := self.sheet.row_numbers[self._sources[self.is_total]].tolist():
