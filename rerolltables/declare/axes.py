@@ -31,12 +31,12 @@ class Axis(ABC):
     headers: tuple[str, ...] = field(default=(), kw_only=True)  # other headers for it in a user's list
     lookalikes: tuple[str, ...] = field(default=(), kw_only=True)  # words in a header that only suggest this axis
     hints: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)  # a header, and the value that it suggests
+    # A pattern that shows a cell to be meant for something else, and what to tell the user.
+    cell_mistakes: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)
     needs: str = field(default="", kw_only=True)  # it has no effect unless this other axis is given
     side: Side | None = field(default=None, kw_only=True)  # whom it describes, in a table with two sides
     legend: str = field(default="", kw_only=True)  # explains the values to a newcomer, under a grid or chart
-    has_brackets: bool = field(
-        default=False, kw_only=True
-    )  # a value may have commas in (...) and [...], not just {...}
+    has_brackets: bool = field(default=False, kw_only=True)  # a value may have commas in () and [], not just {}
     only_if_given: bool = field(default=False, kw_only=True)  # it is a column only if an option or a list gives it
 
     @property
@@ -84,6 +84,9 @@ class Axis(ABC):
     def cell_text(self, cell: str, decimal_mark: str | None) -> str:
         """Turn a sheet's cell into text that `value` and `expand` read. `decimal_mark` is the sheet's, if known."""
         check_no_error(cell)
+        for pattern, advice in self.cell_mistakes:
+            if re.search(pattern, plain_text(cell)):
+                raise InputError(f"{quoted(cell)} {advice}")
         return cell
 
     def split(self, text: str) -> list[str]:

@@ -17,6 +17,7 @@ from rerolltables.tables.any_roll import ROLL
 _MAX_DAMAGE = 300
 _RULES = ("Abilities", "Ability", "Rules", "Special Rules")
 _NONE = (("-", None), ("n/a", None))
+_WARD_MARK = (r"\+\+\+", "has a ward (feel no pain); put that in a column headed Ward")
 
 
 def _damage(text: str) -> Roll:
@@ -101,11 +102,17 @@ KEYWORDS = _effects(
 TOUGHNESS = _number(
     "Toughness", "The target's toughness.", 1, 100, side="defender", headers=("T",), empty="none", other_spellings=_NONE
 )
-SAVE = _save("Save", "The target's save; 7 is none.", headers=("Sv",))
+SAVE = _save(
+    "Save",
+    "The target's save; 7 is none.",
+    headers=("Sv",),
+    cell_mistakes=(_WARD_MARK, (r"\+\+", "has an invulnerable save; put that in a column headed Invulnerable")),
+)
 INVULNERABLE = _save(
     "Invulnerable save",
     "A save that nothing modifies; 7 is none.",
     headers=("Inv", "inv_sv", "Invuln", "Invul", "Invuln Save", "Invulnerable Save"),
+    cell_mistakes=(_WARD_MARK,),
     neutral=7,
 )
 WARD = _save(

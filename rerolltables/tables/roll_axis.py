@@ -20,6 +20,8 @@ _DAMAGE_WORDS = rf"(?i)\s+(?:(?:non)?magical\s+)?(?:{_DAMAGE_TYPES}|damage|dmg)\
 _LABEL = r"(?i)^(?:hit|damage|dmg|attack|to hit)\s*:\s*"
 _AVERAGE_BEFORE = r"(?i)(?<![\w.)}\]])(\d+(?:\.\d+)?)\s*\(([^()]*d\d[^()]*)\)"  # 7 (1d8+3)
 _NUMBER_AFTER = r"(?i)(.*d\d.*?)(\s*)\((\d+(?:\.\d+)?)\)"  # 1d8+3 (7)
+_SECOND_ROLL = r"(?i)(?:^|[\s+])\d*d\d+(?:\s*[-+]\s*(?:\d*d)?\d+)*+\s*(\([^()]*d\d[^()]*\))"  # 1d6+4 (1d8)
+_DICE_IN_LABEL = r"(?i)(?<!\[)\[[^][]*d\d[^][]*\]"  # 1d8+4 [+3d6 sneak]
 _SUM_OF_NUMBERS = r"[+-]?\s*\d+(\s*[-+]\s*\d+)+"
 _RANGE = r"(\d+)\s*-\s*(\d+)"
 _MAX_USUAL_REROLLS = 3
@@ -42,6 +44,8 @@ class Rolls(Text):
         if re.fullmatch(_SUM_OF_NUMBERS, text):
             _refuse_range(text)
             raise InputError(f"{quoted(text)} is a sum with no dice; write one number, or a roll like d8+3")
+        if self.is_amount and (label := re.search(_DICE_IN_LABEL, text)):
+            raise InputError(f"{label[0]} is a label, so its dice would not count; add them to the roll, or remove it")
         if match := re.fullmatch(_NUMBER_AFTER, text):
             roll, space, number = match.groups()
             if _is_average(number, roll) or (self.is_amount and _is_odd_for_rerolls(space, number)):
@@ -64,6 +68,11 @@ class Rolls(Text):
 def _without_words(text: str) -> str:
     """Reduce a stat block's `Hit: 7 (1d8+3) slashing plus 3 (1d6) fire damage.` to its rolls."""
     bare = re.sub(_DAMAGE_WORDS, "", re.sub(_LABEL, "", text))
+    if second := re.search(_SECOND_ROLL, bare):
+        raise InputError(
+            f"in {quoted(text)}, {second[1]} could be an alternative or more damage; "
+            "give it a row of its own, or add it with +"
+        )
     if bare != text:
         bare = re.sub(r"\s+plus\s+", "+", bare).rstrip(".,")
     return re.sub(_AVERAGE_BEFORE, _roll_after_average, bare)

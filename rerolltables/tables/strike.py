@@ -32,7 +32,11 @@ _BONUS = replace(
     label="Bonus",
     description="Added to the natural roll: a number, or a roll like 5+d4.",
     headers=("To Hit", "Attack Bonus", "Atk Bonus", "Hit Bonus", "Attack Modifier"),
-    lookalikes=("hit", "modifier"),
+    lookalikes=("hit", "modifier", "attack", "atk"),
+    cell_mistakes=(
+        (r"^(dc|str|dex|con|int|wis|cha)\D{0,20}\d", "is a saving throw; put its number in a column headed Save DC"),
+        (r"\d ?/ ?[+-]\d", "has several attacks; give each its own row"),
+    ),
 )
 _ARMOR = replace(
     common.TARGET,
@@ -47,6 +51,7 @@ _CRIT = Numbers(
     "The lowest natural roll that always hits, and rolls the damage dice twice.",
     2,
     common.TARGET.most,
+    cell_words=r"\s*[-\u2013]\s*20$",  # 19-20
     lookalikes=("critical",),
     side="attacker",
 )
@@ -55,6 +60,10 @@ _DAMAGE = replace(
     label="Damage",
     description="The damage of a hit, which is never under 0.",
     headers=("Dmg",),
+    cell_mistakes=(
+        (r"[ (]x ?\d+\)?$|^\d+ ?x ", "looks like several attacks; put their number in a column headed Attacks"),
+        (r"(/|\bor )[ \d(]{0,9}d\d", "has alternatives; give each its own row"),
+    ),
     is_amount=True,
 )
 _ATTACKS = Numbers(

@@ -44,6 +44,7 @@ def test_a_whole_number_with_decimals_in_a_column_of_rolls(decimals):
 
 def test_a_stat_block_with_two_kinds_of_damage():
     assert strike(Damage="7 (1d8+3) slashing damage plus 3 (1d6) fire damage").damage == "d8+d6+3"
+    assert strike(Damage="7 (1d8+3) + 3 (1d6)").damage == strike(Damage="1d8+3 plus 3 (1d6) fire").damage == "d8+d6+3"
 
 
 def test_a_number_in_brackets_can_still_be_rerolls():
@@ -66,6 +67,15 @@ def test_a_number_in_brackets_can_still_be_rerolls():
         ("d4(2)", "could be an average or rerolls"),
         ("12 (1d8+3)", "12 is not the average of 1d8+3"),
         ("1d8+3 twice", "twice"),
+        ("1d6+4 (1d8)", "(1d8) could be an alternative or more damage"),
+        ("1d8 + 5 slashing (1d10)", "(1d10) could be an alternative or more damage"),
+        ("1d8+3 (1d10+3)", "(1d10+3) could be an alternative or more damage"),
+        ("1d8/1d10+3", "has alternatives"),
+        ("7 (1d8+3) slashing, or 8 (1d10+3) if two-handed", "has alternatives"),
+        ("1d8+4 [+3d6 sneak]", "its dice would not count"),
+        ("1d6 x2", "a column headed Attacks"),
+        ("1d8+3 (×2)", "a column headed Attacks"),
+        ("2x 1d10+4", "a column headed Attacks"),
         ("4.5", "only whole numbers"),
         ("1.000", "only whole numbers"),
     ],
@@ -160,7 +170,14 @@ def test_a_cost_that_is_merged_over_a_squad_counts_once():
 
 @pytest.mark.parametrize(
     ("cells", "warning"),
-    [({"description": "twin-linked"}, "keywords=description"), ({"Rnd": 1}, "Add --edition sigmar-4")],
+    [
+        ({"description": "twin-linked"}, "keywords=description"),
+        ({"Rnd": 1}, "Add --edition sigmar-4"),
+        ({"Keywords": "assault, [DEVESTATING WOUNDS]"}, "Did you mean devastating wounds"),
+        ({"Keywords": "Sustained Hits"}, "Did you mean sustained hits 1"),
+        ({"Traits": "Feel No Pain 5+"}, "a column headed ward"),
+        ({"Traits": "4+ invulnerable save"}, "a column headed invulnerable"),
+    ],
 )
 def test_a_column_that_suggests_other_rules_gets_a_warning(cells, warning):
     with pytest.warns(UserWarning, match=warning):
@@ -173,3 +190,37 @@ def test_a_huge_cell_is_refused_in_a_short_message(header, cell):
     with pytest.raises(rt.InputError) as raised:
         rt.strike(rows_from=pd.DataFrame([{"Damage": "d6", header: cell}]))
     assert raised.value.cells == (("the DataFrame", 1, header),) and len(str(raised.value)) < 300
+
+
+def test_real_keywords_that_change_no_odds_get_no_warning():
+    keywords = "assault, pistol, hazardous, precision, psychic, indirect fire, one shot, extra attacks"
+    row = rt.attack(rows_from=pd.DataFrame([WEAPON | {"Keywords": keywords}]), **TARGET).iloc[0]
+    assert row.mean_wounds == pytest.approx(2) and "pistol" in row.ignored
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "column"),
+    [("Sv", "5++", "Invulnerable"), ("Sv", "2+/4++", "Invulnerable"), ("Sv", "5+++", "Ward"), ("Inv", "5+++", "Ward")],
+)
+def test_a_save_of_another_kind_is_refused(header, cell, column):
+    units = pd.DataFrame([WEAPON | {"T": 4, "W": 1, "Sv": "3+", "Inv": "4++"}])
+    assert rt.attack(rows_from=units, buff="none").invulnerable.tolist() == [4]
+    with pytest.raises(rt.InputError, match=f"a column headed {column}"):
+        rt.attack(rows_from=units.assign(**{header: cell}), buff="none")
+
+
+@pytest.mark.parametrize(("cell", "advice"), [("DC 14", "Save DC"), ("DEX 14", "Save DC"), ("+7/+2", "its own row")])
+def test_a_bonus_that_is_something_else_is_refused(cell, advice):
+    with pytest.raises(rt.InputError, match=advice):
+        strike(Bonus=cell, Damage="d8")
+
+
+@pytest.mark.parametrize("cell", ["19-20", "19\u201320"])
+def test_a_critical_range_is_read_as_its_lowest_roll(cell):
+    assert strike(Crit=cell, Damage="d8").pcrit == pytest.approx(0.1)
+
+
+def test_a_bonus_headed_attack_gets_a_warning_and_a_name_does_not():
+    with pytest.warns(UserWarning, match="bonus=Attack"):
+        strike(Attack="+7", Damage="d8")
+    assert strike(Attack="Rapier", Damage="d8").Attack == "Rapier"
