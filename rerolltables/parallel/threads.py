@@ -11,8 +11,11 @@ from rerolltables.parallel.machine import affordable_workers
 Result = TypeVar("Result")
 
 
-def in_order(task: Callable[[int], Result], numbers: Iterable[int], jobs: int, ahead: int = 1) -> Iterator[Result]:
-    """Yield the results in order. To bound memory, at most `jobs + ahead` tasks run ahead of the reader."""
+def in_order(task: Callable[[int], Result], numbers: Iterable[int], jobs: int, ahead: int = 0) -> Iterator[Result]:
+    """Yield the results in order. To bound memory, at most `jobs + ahead` tasks run ahead of the reader.
+
+    Running further ahead is slower when the reader writes a file: it gets less of the processor, and finishes alone.
+    """
     if jobs == 1:
         yield from map(task, numbers)
         return
