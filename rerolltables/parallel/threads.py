@@ -14,7 +14,8 @@ Result = TypeVar("Result")
 def in_order(task: Callable[[int], Result], numbers: Iterable[int], jobs: int, ahead: int = 0) -> Iterator[Result]:
     """Yield the results in order. To bound memory, at most `jobs + ahead` tasks run ahead of the reader.
 
-    Running further ahead is slower when the reader writes a file: it gets less of the processor, and finishes alone.
+    Leave `ahead` at 0 if the reader writes a file. With more, results pile up while the workers take the processor
+    from the writer, and the other cores are idle while it catches up at the end.
     """
     if jobs == 1:
         yield from map(task, numbers)
