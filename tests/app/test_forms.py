@@ -107,6 +107,17 @@ def test_text_typed_before_the_script_loads_is_kept_and_its_table_can_be_printed
     assert page.title() == "printed"
 
 
+def test_a_report_of_progress_that_follows_the_table_leaves_it_usable(visit):
+    def with_late_progress(route):
+        table, done = route.fetch().text().rstrip().rsplit("\n", 1)
+        route.fulfill(body=f'{table}\n{{"event": "progress", "share": 1}}\n{done}\n')
+
+    page = visit("table/check")
+    page.route("**/job/check", with_late_progress)
+    assert fill(page, target="18") == "shown"
+    assert page.is_visible("#print") and not page.locator(".stale").count()
+
+
 def test_the_address_holds_the_form_and_the_selection(visit):
     page = visit("table/opposed")
     assert page.input_value("[name=dice_rules]") == "" and "faces start at 1" in page.inner_text("#notes")

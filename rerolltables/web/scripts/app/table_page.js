@@ -42,7 +42,10 @@ function compute(task) {
       showSummary(summary, task);
     },
     lists: showLists,
-    progress: () => main.classList.add("stale"),
+    progress: () => {
+      // The worker reports on a timer, so a last report can follow the table.
+      if (main.dataset.state === "working") main.classList.add("stale");
+    },
     table: showTable,
     mistake: (mistake) => showMistake(mistake, isFormRight),
     cancelled: () => wait("Cancelled.", true),
