@@ -1,7 +1,6 @@
 """Draw a ChartPlan with matplotlib."""
 
 import textwrap
-import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, BinaryIO
@@ -15,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from rerolltables.charts.choosing import ChartPlan, Panel, Shape
-from rerolltables.charts.fonts import fonts_for
+from rerolltables.charts.fonts import fonts_for, without_font_messages
 from rerolltables.declare.columns import Column
 from rerolltables.engine.arrays import ceil_div
 from rerolltables.errors import some_of
@@ -58,8 +57,7 @@ def render(plan: ChartPlan, shape: Shape, file: BinaryIO | None, ending: str, dp
             "Save it as .svg, which uses the fonts of whatever opens it."
         )
     undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
-    with mpl.rc_context(_STYLE | {"font.family": [*mpl.rcParams["font.family"], *families]}), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
+    with mpl.rc_context(_STYLE | {"font.family": [*mpl.rcParams["font.family"], *families]}), without_font_messages():
         figure = _figure(plan, shape)
         if file:
             figure.savefig(file, format=ending, dpi=dpi, metadata=undated.get(ending, {}))

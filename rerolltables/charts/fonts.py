@@ -1,8 +1,31 @@
 """Find installed fonts for the characters that matplotlib's default font lacks, such as Japanese."""
 
+import logging
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
 
 
+@contextmanager
+def without_font_messages() -> Iterator[None]:
+    """Hide matplotlib's message for each missing character, and for each font that lacks a weight such as bold."""
+
+    def is_wanted(record: logging.LogRecord) -> bool:
+        return "Failed to find font weight" not in record.getMessage()
+
+    logger = logging.getLogger("matplotlib.font_manager")
+    logger.addFilter(is_wanted)
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
+            yield
+    finally:
+        logger.removeFilter(is_wanted)
+
+
+@without_font_messages()
 def fonts_for(text: str) -> tuple[list[str], set[str]]:
     """The font families to add after the default one, and the characters that no installed font has."""
     missing = _lacking(findfont(FontProperties()), {letter for letter in text if not letter.isspace()})

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import matplotlib
@@ -31,6 +32,15 @@ def test_characters_that_no_font_has_get_one_warning():
     with pytest.warns(UserWarning, match="no installed font has 士 and 戦") as caught:
         rt.plot(named("戦士"), "chart.png")
     assert len(caught) == 1
+
+
+def test_a_font_with_an_unusual_weight_is_used_without_a_message(monkeypatch, caplog):
+    light = [replace(font, weight=380) if font.name.startswith("STIX") else font for font in fontManager.ttflist]
+    renamed = [replace(font, name=font.name.replace("STIX", "Light")) for font in light]  # matplotlib caches by name
+    monkeypatch.setattr(fontManager, "ttflist", renamed)
+    figure = rt.plot(named("\N{MATHEMATICAL BOLD SCRIPT CAPITAL A}"), "chart.png")
+    assert figure.axes[0].get_yticklabels()[0].get_fontfamily()[1].startswith("Light")
+    assert not caplog.messages
 
 
 def test_an_svg_keeps_the_characters_and_needs_no_warning():
