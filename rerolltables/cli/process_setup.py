@@ -12,6 +12,7 @@ from contextlib import contextmanager
 
 def set_up_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would only compete with ours
+    gc.set_threshold(100_000)  # by default, the collector keeps searching the modules and cells that are being loaded
     atexit.register(gc.freeze)  # skip the final garbage collection, which only delays the exit
     # A closed stream is None. Replace it, so that stdin is empty, writing to stdout fails, and messages are dropped.
     sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())
