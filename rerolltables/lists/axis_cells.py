@@ -15,8 +15,8 @@ from rerolltables.declare.request import Request
 from rerolltables.engine.arrays import Array, runs
 from rerolltables.errors import InputError, quoted
 from rerolltables.lists.header_names import Meaning, axes_of
-from rerolltables.notation.numerals import bare_number, plain_text
-from rerolltables.notation.sheet_cells import FOOTNOTE_MARKS, check_no_error, is_blank
+from rerolltables.notation.numerals import plain_text
+from rerolltables.notation.sheet_cells import FOOTNOTE_MARKS, check_no_error, is_blank, text_of_cell
 from rerolltables.notation.shorthands import Shorthand
 
 Reading = list[Mapping[str, Value]]  # the rows that one cell stands for, each as its values by axis
@@ -114,7 +114,7 @@ def _read_notation(cell: Any, shorthand: Shorthand, kind: Kind) -> Reading:
             raise InputError("the cell is empty")
         return [{}]
     check_no_error(cell)
-    text = bare_number(cell) if isinstance(cell, float) else str(cell).strip().rstrip(FOOTNOTE_MARKS)
+    text = text_of_cell(cell).strip().rstrip(FOOTNOTE_MARKS)
     stated = {}
     for name, part in shorthand.read(text).items():
         if name not in kind.axes:

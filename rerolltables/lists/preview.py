@@ -10,7 +10,7 @@ from rerolltables.lists.axis_cells import AxisCells
 from rerolltables.lists.axis_headers import Headers
 from rerolltables.lists.bad_rows import Fault
 from rerolltables.lists.read_lists import ListReader
-from rerolltables.notation.numerals import bare_number
+from rerolltables.notation.sheet_cells import text_of_cell
 from rerolltables.remarks import listening
 
 
@@ -83,7 +83,7 @@ def _preview_list(
 
 
 def _preview_cell(kind: Kind, cell: object, column: AxisCells | None, index: int) -> CellPreview:
-    typed = "" if cell is None else bare_number(cell) if isinstance(cell, float) else str(cell)
+    typed = text_of_cell(cell)
     if column is None:
         return CellPreview(typed)
     code = column.codes[index]

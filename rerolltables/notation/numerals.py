@@ -74,7 +74,7 @@ def parse_range(
 def bare_number(number: float) -> str:
     """The shortest text that reads back as this number, with no exponent."""
     text = repr(number + 0)
-    if not text.lstrip("-").replace(".", "").isdigit():  # most numbers need no Decimal, which is slow
+    if "e" in text or "n" in text:  # as in 1e-07 and inf; most numbers need no Decimal, which is slow
         text = format(Decimal(text), "f")
     return text.removesuffix(".0")
 

@@ -4,13 +4,22 @@ import re
 from contextlib import suppress
 
 from rerolltables.errors import InputError, quoted
-from rerolltables.notation.numerals import parse_decimal, plain_text
+from rerolltables.notation.numerals import bare_number, parse_decimal, plain_text
 
 FOOTNOTE_MARKS = "*†‡"
 NO_SAVED_VALUE = "#NOT-CALCULATED!"  # the reader of workbooks puts this in place of a formula that was never calculated
 GROUPED = r"^[^\d.,]*[1-9]\d{0,2}([.,' ]\d{3})+[^\d.,]*$"  # 1,000 or 1.000: thousands, or three decimals?
 
 _PLACEHOLDERS = ("", "-", "na", "n/a", "#n/a", "nan", "null")
+
+
+def text_of_cell(cell: object) -> str:
+    """Any cell as a spreadsheet would write it in a CSV."""
+    if isinstance(cell, float):
+        return bare_number(cell)
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    return "" if cell is None else str(cell)
 
 
 def is_blank(cell: object) -> bool:

@@ -29,7 +29,7 @@ from rerolltables.rows.factors import (
     with_gaps,
 )
 from rerolltables.rows.stream import InMemory, Source
-from rerolltables.rows.to_arrow import to_arrow
+from rerolltables.rows.to_arrow import arrow_type, to_arrow
 
 _BLOCK_SECONDS = 1.0
 
@@ -231,12 +231,10 @@ class Sweep(Source):
         return lengths
 
     def _type_of(self, column: Column) -> pa.DataType:
-        if column.style == "text":
-            return pa.string()
         if column.style == "number":
             is_fractional = any(factor[column.name].dtype.kind == "f" for factor in self._factors_of([column.name]))
             return pa.float64() if is_fractional else pa.int64()
-        return pa.int64() if column.style == "whole" else pa.float64()
+        return arrow_type(column)
 
     def _factors_of(self, names: Sequence[str]) -> list[Factor]:
         return [factor for factor in self.factors if any(name in factor for name in names)]

@@ -6,8 +6,13 @@ from itertools import accumulate
 import numpy as np
 import pyarrow as pa
 
+from rerolltables.declare.columns import Column
 from rerolltables.declare.kernel_rows import EncodedText
 from rerolltables.engine.arrays import Array
+
+
+def arrow_type(column: Column) -> pa.DataType:
+    return {"text": pa.string(), "whole": pa.int64()}.get(column.style, pa.float64())
 
 
 def to_arrow(values: Array | EncodedText, wanted: pa.DataType) -> pa.Array:

@@ -27,8 +27,9 @@ def open_table(source: object, progress: bool = False, encoding: str | None = No
     """Parquet and CSV are read a block at a time. Anything else is read whole."""
     file, path, jobs = open_source(source, all_column_names(), encoding), file_of(source), count_workers(None)
     first = file[0]
-    identity, reader = _interpret(first)
-    blocks = SheetSource.scan(file, first, reader, jobs, progress)
+    with blame(first.name):
+        identity = identify(first.table.column_names, first.record)
+    blocks = SheetSource.scan(file, first, _reader_for(first, identity), jobs, progress)
     stream = _stream(blocks, identity, first.record)
     if isinstance(file, ParquetSource) and file.record and stream.schema.equals(file.schema):
         # We wrote this file, so its cells need no checking, and its record has the rules of all its rows.
@@ -38,15 +39,13 @@ def open_table(source: object, progress: bool = False, encoding: str | None = No
     return replace(stream, origin=origin, jobs=jobs, progress=progress)
 
 
-def _interpret(first: Sheet) -> tuple[Identity, ColumnReader]:
-    """From a file's first block: which table it is, and how to read its cells."""
-    with blame(first.name):
-        identity = identify(first.table.column_names, first.record)
+def _reader_for(first: Sheet, identity: Identity) -> ColumnReader:
+    """Decide from a file's first block how to read its cells."""
     numbers = (header for header, column in identity.known.items() if column.style != "text")
     # A file with no record does not say whether its rows are groups, but groups always have a column of names.
     may_have_groups = any(kind.grouping for kind in identity.kinds) and len(identity.known) < first.table.num_columns
     has_gaps = PROBLEM in identity.known.values() or first.record.get("has_problems", False) or may_have_groups
-    return identity, ColumnReader(identity.known, find_decimal_mark(first, numbers), has_gaps)
+    return ColumnReader(identity.known, find_decimal_mark(first, numbers), has_gaps)
 
 
 def _stream(blocks: SheetSource, identity: Identity, record: Mapping[str, Any]) -> Stream:

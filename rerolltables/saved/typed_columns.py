@@ -14,6 +14,7 @@ from rerolltables.errors import Cell, InputError
 from rerolltables.formats.reading.sheet import Sheet
 from rerolltables.lists.own_columns import own_cells
 from rerolltables.notation.sheet_cells import is_blank, is_placeholder
+from rerolltables.rows.to_arrow import arrow_type
 
 
 @dataclass(frozen=True)
@@ -31,11 +32,16 @@ class ColumnReader:
             return own_cells(sheet, header, self.decimal_mark)
         if column.style == "text" and not column.axis:
             return cells.cast(pa.string())
-        if not column.axis and (values := self._plain_results(cells, column)) is not None:
-            return _whole_if_possible(values, column, sheet, header)
-        encoded = pc.dictionary_encode(cells, null_encoding="encode").combine_chunks()
-        distinct = _whole_if_possible(self._parse_distinct(encoded, column, sheet, header), column, sheet, header)
-        return distinct.take(encoded.indices)
+        values = None if column.axis else self._plain_results(cells, column)
+        if values is None:
+            values = self._parse_distinct(sheet, header, column)
+        if column.style != "number":
+            return values
+        if sheet.is_typed:  # a typed file keeps its type, so that all its blocks agree
+            is_whole = cells.type == pa.int64()
+        else:
+            is_whole = pc.all(pc.equal(values, pc.floor(values)), min_count=0).as_py()
+        return values.cast(pa.int64()) if is_whole else values
 
     def _plain_results(self, cells: pa.ChunkedArray, column: Column) -> pa.ChunkedArray | None:
         """Convert a column of results in one step. None if some cell needs the slow parser."""
@@ -44,16 +50,15 @@ class ColumnReader:
                 return None
             cells = pc.replace_substring(cells, ",", ".")
         with suppress(pa.ArrowInvalid):
-            values = cells.cast(_arrow_type(column))
+            values = cells.cast(arrow_type(column))
             least, most = (0, 1) if column.is_chance else (-(2**53), 2**53)
             if pc.all(pc.and_(pc.greater_equal(values, least), pc.less_equal(values, most)), min_count=0).as_py():
                 return values
         return None
 
-    def _parse_distinct(
-        self, encoded: pa.DictionaryArray, column: Column, sheet: Sheet, header: str
-    ) -> pa.ChunkedArray:
-        """The value of each cell in the dictionary."""
+    def _parse_distinct(self, sheet: Sheet, header: str, column: Column) -> pa.ChunkedArray:
+        """Convert a column with the slow parser, which sees each distinct cell once."""
+        encoded = pc.dictionary_encode(sheet.table[header], null_encoding="encode").combine_chunks()
         values: list[Value] = []
         for cell in encoded.dictionary.to_pylist():
             try:
@@ -65,7 +70,7 @@ class ColumnReader:
             if column.axis:
                 self._cache[header, cell] = value
             values.append(value)
-        return pa.chunked_array([pa.array(values, _arrow_type(column))])
+        return pa.chunked_array([pa.array(values, arrow_type(column)).take(encoded.indices)])
 
     def _parse(self, cell: Any, column: Column) -> Value:
         may_be_empty = not column.axis or column.axis.may_be_empty or self.has_gaps
@@ -77,17 +82,3 @@ class ColumnReader:
             if may_be_empty and is_placeholder(cell):
                 return None
             raise
-
-
-def _whole_if_possible(values: pa.ChunkedArray, column: Column, sheet: Sheet, header: str) -> pa.ChunkedArray:
-    if column.style != "number":
-        return values
-    if sheet.is_typed:  # a typed file keeps its type, so that all its blocks agree
-        is_whole = sheet.table[header].type == pa.int64()
-    else:
-        is_whole = pc.all(pc.equal(values, pc.floor(values)), min_count=0).as_py()
-    return values.cast(pa.int64()) if is_whole else values
-
-
-def _arrow_type(column: Column) -> pa.DataType:
-    return {"text": pa.string(), "whole": pa.int64()}.get(column.style, pa.float64())

@@ -1,7 +1,7 @@
 """Find a table among a sheet's rows: its header, which may take two rows, and any note under it."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import islice, pairwise, zip_longest
 from typing import NamedTuple
 
@@ -27,7 +27,7 @@ def without_unit(header: str) -> str:
     return _UNIT.sub("", header) if len(header) < _LONGEST_NAME else header
 
 
-def header_score(row: Sequence[str], known: Collection[str]) -> tuple[int, int]:
+def _header_score(row: Sequence[str], known: Collection[str]) -> tuple[int, int]:
     """How much a row looks like the header: first how many known names it has, and then how many filled cells."""
     count = len({_name_in(cell) for cell in row if not _is_number(cell)}.intersection(known))
     if count == 1 and any(map(_is_number, row)):  # a row of data that happens to be called Total
@@ -36,12 +36,12 @@ def header_score(row: Sequence[str], known: Collection[str]) -> tuple[int, int]:
 
 
 def find_header(rows: Iterable[list[str]], known: Collection[str]) -> Header:
-    top = list(islice(filled_rows(rows), _HEADER_WITHIN))
+    top = _top_rows(rows)
     if not top:
         raise InputError("it is empty")
     headers = [top[0][1], *(_joined(above, row, known) for (_, above), (_, row) in pairwise(top))]
-    place = max(range(len(top)), key=lambda place: header_score(headers[place], known))
-    header = Header(headers[place], top[place][0], header_score(headers[place], known)[0] > 0)
+    place = max(range(len(top)), key=lambda place: _header_score(headers[place], known))
+    header = Header(headers[place], top[place][0], _header_score(headers[place], known)[0] > 0)
     if not header.has_known_names and _looks_like_data(header.names):
         return Header(headers[0], top[0][0], False)
     for number, row in top[:place]:
@@ -52,11 +52,12 @@ def find_header(rows: Iterable[list[str]], known: Collection[str]) -> Header:
 
 def header_scores(rows: Iterable[list[str]], known: Collection[str]) -> list[tuple[int, int]]:
     """The score of each of the rows that could be the header."""
-    return [header_score(row, known) for _, row in islice(filled_rows(rows), _HEADER_WITHIN)] or [(0, 0)]
+    return [_header_score(row, known) for _, row in _top_rows(rows)] or [(0, 0)]
 
 
-def filled_rows(rows: Iterable[list[str]]) -> Iterator[NumberedRow]:
-    return ((number, row) for number, row in enumerate(rows, 1) if "".join(row).strip())
+def _top_rows(rows: Iterable[list[str]]) -> list[NumberedRow]:
+    filled = ((number, row) for number, row in enumerate(rows, 1) if "".join(row).strip())
+    return list(islice(filled, _HEADER_WITHIN))
 
 
 def count_notes(last: Sequence[NumberedRow], width: int) -> int:

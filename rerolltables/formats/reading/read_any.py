@@ -11,6 +11,7 @@ import pyarrow as pa
 from rerolltables.declare.deferred import pd
 from rerolltables.errors import InputError, blame
 from rerolltables.formats.atomic import expand_home
+from rerolltables.formats.manifest import finished_parts
 from rerolltables.formats.reading.read_csv import CsvFile
 from rerolltables.formats.reading.read_parquet import ParquetSource, open_parquet
 from rerolltables.formats.reading.sheet import Sheet
@@ -46,15 +47,17 @@ def open_source(source: object, known: Collection[str], encoding: str | None = N
             return CsvFile.open("standard input", sys.stdin.buffer.read(), known, encoding)
 
     path, sheet_name = _locate(name)
-    if _is_parquet(path):
-        return open_parquet(name, path)
+    try:
+        if path.is_dir():
+            return open_parquet(name, finished_parts(path))
+        with path.open("rb") as file:
+            start = file.read(100)
+            content = path.absolute() if file.seekable() else start + file.read()  # a pipe can be read only once
+    except OSError as error:
+        raise InputError(f"{name}: cannot be read: {error.strerror}") from None
+    if start.startswith(b"PAR1") and isinstance(content, Path):
+        return open_parquet(name, [path])
     with blame(name):
-        try:
-            with path.open("rb") as file:
-                start = file.read(100)
-                content = path.absolute() if file.seekable() else start + file.read()  # a pipe can be read only once
-        except OSError as error:
-            raise InputError(f"cannot be read: {error.strerror}") from None
         if start.startswith(_WORKBOOK_STARTS):
             from rerolltables.formats.reading.read_xlsx import read_workbook
 
@@ -68,16 +71,6 @@ def open_source(source: object, known: Collection[str], encoding: str | None = N
 def file_of(source: object) -> Path | None:
     """The file or folder that a source names, if it names one."""
     return _locate(os.fspath(source))[0] if isinstance(source, str | os.PathLike) and source != "-" else None
-
-
-def _is_parquet(path: Path) -> bool:
-    try:
-        if not path.is_file():
-            return path.is_dir()
-        with path.open("rb") as file:
-            return file.read(4) == b"PAR1"
-    except OSError:
-        return False
 
 
 def _locate(name: str) -> tuple[Path, str | None]:

@@ -9,8 +9,7 @@ import hashlib
 import io
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -117,15 +116,15 @@ class CsvFile:
             data = self.dialect.without_padding(file.read(block.stop - block.start))
             table, uneven = self._parse(data, block.first_row)
 
-        decimal_mark = "." if self.dialect.separator == "," else None
         numbers = np.arange(block.first_row, block.first_row + len(table) + len(uneven))
         even_numbers = np.delete(numbers, [number - block.first_row for number in uneven])
-        sheet = Sheet.of_text(self.name, self.header.names, table.columns, even_numbers, decimal_mark)
+        sheet = Sheet.of_text(self.name, self.header.names, table.columns, even_numbers)
         if uneven:
-            sheet = Sheet.joined([sheet, Sheet.of_cells(self.name, self.header.names, uneven.items(), decimal_mark)])
+            sheet = Sheet.joined([sheet, Sheet.of_cells(self.name, self.header.names, uneven.items())])
+        sheet = replace(sheet, decimal_mark="." if self.dialect.separator == "," else None)
         sheet = sheet.under(self.header, is_last=block is self.blocks[-1])
-        if block is self.blocks[-1]:
-            self._check_last_row(sheet, uneven)
+        if block is self.blocks[-1] and len(sheet.table) and (last := int(sheet.row_numbers[-1])) in uneven:
+            self._warn_if_cut_short(last, uneven[last])
         has_apostrophes = b"'" in data or "'" in "".join(self.header.names)
         return sheet.without_formula_guards() if has_apostrophes else sheet
 
@@ -142,8 +141,7 @@ class CsvFile:
             return "skip"
 
         names = [str(place) for place in range(len(self.header.names))]
-        if not data.isascii():
-            decode(data, "utf-8")  # only to check that it is valid
+        decode(data, "utf-8")  # only to check that it is valid
         try:
             table = arrow_csv.read_csv(
                 pa.py_buffer(data),
@@ -165,12 +163,11 @@ class CsvFile:
             raise InputError(f"cannot be read as CSV: {error}") from None
         return table, uneven
 
-    def _check_last_row(self, sheet: Sheet, uneven: dict[int, list[str]]) -> None:
-        last = int(sheet.row_numbers[-1]) if len(sheet.table) else 0
+    def _warn_if_cut_short(self, number: int, last_row: list[str]) -> None:
         named = sum(bool(name.strip()) for name in self.header.names)
-        if last in uneven and len(uneven[last]) < named:
+        if len(last_row) < named:
             warn(
-                f"{self.name}: the last row, row {last}, has only {len(uneven[last])} of {named} cells. "
+                f"{self.name}: the last row, row {number}, has only {len(last_row)} of {named} cells. "
                 "The file may have been cut short."
             )
 
@@ -182,8 +179,7 @@ def _binary(content: Path | bytes) -> io.BufferedReader | io.BytesIO:
 def _in_utf8(name: str, content: Path | bytes, encoding: str | None) -> Path | bytes:
     """The content as UTF-8. A file that is in UTF-8 already stays on disk; any other is converted in memory."""
     with _binary(content) as file:
-        sample = _encoding_sample(file)
-        chosen = encoding or (detect_encoding(sample) if sample else "ascii")
+        chosen = encoding or detect_encoding(file)
         if chosen.lower() in ("ascii", "utf-8", "utf-8-sig"):
             return content
         check_memory(5 * file.seek(0, io.SEEK_END), f"reading {chosen}", "Save it as UTF-8, which can be of any size")
@@ -192,14 +188,6 @@ def _in_utf8(name: str, content: Path | bytes, encoding: str | None) -> Path | b
     if not encoding and not chosen.lower().startswith("utf"):
         remark(f"{name}: read as {chosen}. If its letters look wrong, name the right encoding with --encoding.")
     return text.encode()
-
-
-def _encoding_sample(file: BinaryIO) -> bytes:
-    """Plain ASCII says nothing about the encoding, so the sample starts at the first line that has anything else."""
-    for piece in iter(partial(file.read, 2**18), b""):
-        if not piece.isascii() or b"\0" in piece:
-            return re.sub(rb"\A[\x01-\x7f]*\n", b"", piece) + file.read(_SAMPLE_BYTES)
-    return b""
 
 
 def _cut_into_blocks(name: str, file: BinaryIO, dialect: Dialect) -> Iterator[Block]:

@@ -10,7 +10,6 @@ import pyarrow as pa
 
 from rerolltables.declare.deferred import pq
 from rerolltables.errors import InputError, blame
-from rerolltables.formats.manifest import finished_parts
 from rerolltables.formats.reading.sheet import Sheet
 from rerolltables.rows.conditions import Condition
 from rerolltables.rows.record import KEY, parse_record
@@ -72,11 +71,11 @@ class ParquetSource(Source):
         return repr([(str(group.path), group.path.stat().st_mtime_ns, group.number) for group in self.groups])
 
 
-def open_parquet(name: str, path: Path) -> ParquetSource:
+def open_parquet(name: str, files: Sequence[Path]) -> ParquetSource:
     """Read only the footers."""
     groups: list[RowGroup] = []
     schemas, first_row = [], 1
-    for file in finished_parts(path) if path.is_dir() else [path]:
+    for file in files:
         with _reading(file):
             footer = pq.read_metadata(file)
             schemas.append(footer.schema.to_arrow_schema())

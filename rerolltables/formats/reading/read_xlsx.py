@@ -15,12 +15,12 @@ from rerolltables.errors import InputError, listed, unknown
 from rerolltables.formats.output_options import OUR_SHEETS
 from rerolltables.formats.reading.find_header import header_scores
 from rerolltables.formats.reading.sheet import Sheet
-from rerolltables.notation.numerals import bare_number
-from rerolltables.notation.sheet_cells import NO_SAVED_VALUE
+from rerolltables.notation.sheet_cells import NO_SAVED_VALUE, text_of_cell
 from rerolltables.remarks import remark
 from rerolltables.rows.record import KEY, parse_record
 
-_SUSPECT = re.compile(rb"""[<:]f[ >/]|t=["']e["']""")
+# A formula and an error in a sheet's XML. Each pattern starts with a letter, which makes the search much faster.
+_SUSPECTS = (rb"f(?<=[<:]f)[ >/]", rb"""t=["']e["']""")
 
 
 def read_workbook(name: str, path: Path, wanted: str | None, known: Collection[str]) -> Sheet:
@@ -40,7 +40,7 @@ def read_workbook(name: str, path: Path, wanted: str | None, known: Collection[s
             headers = dict(enumerate(sheet.table.column_names))
             merged = {(row + 1, headers[left]) for _, row, left in _merged_down(cells) if left in headers}
             sheet = replace(sheet, merged=frozenset(merged))
-    except CalamineError as error:
+    except (CalamineError, ElementTree.ParseError) as error:
         raise InputError(f"cannot be read as a workbook: {error}") from None
     if chosen == "Data" and (record or is_ours):
         return replace(sheet, record=record)
@@ -73,7 +73,7 @@ def _rows(sheet: CalamineSheet, broken: Mapping[tuple[int, int], str]) -> Iterat
     for top, row, left in _merged_down(sheet):  # a cell that is merged downward counts in each of its rows
         if row < len(rows):
             rows[row][left : left + 1] = rows[top][left : left + 1]
-    return ([_text(cell) for cell in row] for row in rows)
+    return ([text_of_cell(cell) for cell in row] for row in rows)
 
 
 def _merged_down(sheet: CalamineSheet) -> Iterator[tuple[int, int, int]]:
@@ -81,12 +81,6 @@ def _merged_down(sheet: CalamineSheet) -> Iterator[tuple[int, int, int]]:
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
         for row in range(top + 1, bottom + 1):
             yield top, row, left
-
-
-def _text(cell: object) -> str:
-    if isinstance(cell, bool):
-        return str(cell).upper()
-    return bare_number(cell) if isinstance(cell, float) else str(cell)
 
 
 def _broken_cells(path: Path, sheet_name: str) -> dict[tuple[int, int], str]:
@@ -99,22 +93,19 @@ def _broken_cells(path: Path, sheet_name: str) -> dict[tuple[int, int], str]:
             xml = archive.read(_part_of(archive, sheet_name))
     except (BadZipFile, KeyError):
         return {}
-    if not _SUSPECT.search(xml):
+    if not any(re.search(pattern, xml) for pattern in _SUSPECTS):
         return {}
     from xlsxwriter.utility import xl_cell_to_rowcol
 
     found, row = {}, -1
-    try:
-        for _, line in ElementTree.iterparse(BytesIO(xml)):
-            if line.tag.rpartition("}")[2] == "row":
-                row, column = int(line.get("r", row + 2)) - 1, -1
-                for cell in line:
-                    column = xl_cell_to_rowcol(cell.attrib["r"])[1] if "r" in cell.attrib else column + 1
-                    if fault := _fault(cell):
-                        found[row, column] = f"{fault} (cell {cell.get('r', f'R{row + 1}C{column + 1}')})"
-                line.clear()
-    except ElementTree.ParseError as error:
-        raise InputError(f"cannot be read as a workbook: {error}") from None
+    for _, line in ElementTree.iterparse(BytesIO(xml)):
+        if line.tag.rpartition("}")[2] == "row":
+            row, column = int(line.get("r", row + 2)) - 1, -1
+            for cell in line:
+                column = xl_cell_to_rowcol(cell.attrib["r"])[1] if "r" in cell.attrib else column + 1
+                if fault := _fault(cell):
+                    found[row, column] = f"{fault} (cell {cell.get('r', f'R{row + 1}C{column + 1}')})"
+            line.clear()
     return found
 
 

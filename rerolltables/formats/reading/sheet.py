@@ -14,6 +14,7 @@ from rerolltables.errors import quoted
 from rerolltables.formats.cell_text import FORMULA_START
 from rerolltables.formats.reading.find_header import Header, NumberedRow, count_notes, find_header
 from rerolltables.remarks import remark
+from rerolltables.rows.to_arrow import to_arrow
 
 _LONGEST_NOTE = 20  # rows
 
@@ -34,10 +35,10 @@ class Sheet:
     def of_rows(cls, name: str, rows: Sequence[list[str]], known: Collection[str]) -> "Sheet":
         """From rows of text, which may have a title above the header, a note below, and empty rows anywhere."""
         header = find_header(rows, known)
-        return cls.of_cells(name, header.names, enumerate(rows, 1), ".").under(header, is_last=True)
+        return cls.of_cells(name, header.names, enumerate(rows, 1)).under(header, is_last=True)
 
     @classmethod
-    def of_cells(cls, name: str, header: Sequence[str], rows: Iterable[NumberedRow], mark: str | None) -> "Sheet":
+    def of_cells(cls, name: str, header: Sequence[str], rows: Iterable[NumberedRow]) -> "Sheet":
         """From rows of any length. A short row gets empty cells, and a long one is a fault."""
         width, numbers, fitted, faults = len(header), [], [], {}
         for number, row in rows:
@@ -49,27 +50,12 @@ class Sheet:
             numbers.append(number)
             fitted.append(row[:width] + [""] * (width - len(row)))
         columns = [pa.array([row[place] or None for row in fitted], pa.string()) for place in range(width)]
-        return cls.of_text(name, header, columns, np.array(numbers, int), mark, faults)
+        return replace(cls.of_text(name, header, columns, np.array(numbers, int)), faults=faults)
 
     @classmethod
-    def of_text(
-        cls,
-        name: str,
-        header: Sequence[str],
-        columns: Sequence[pa.Array],
-        row_numbers: Array,
-        mark: str | None,
-        faults: Mapping[int, str] | None = None,
-    ) -> "Sheet":
-        """From columns of text. Empty rows are left out."""
+    def of_text(cls, name: str, header: Sequence[str], columns: Sequence[pa.Array], row_numbers: Array) -> "Sheet":
         names, unnamed = _column_names(header)
-        sheet = cls(name, pa.table(columns, names), row_numbers, mark, unnamed=unnamed, faults=faults or {})
-        is_empty = np.ones(len(row_numbers), bool)
-        is_empty[row_numbers.searchsorted(list(sheet.faults))] = False
-        for cells in columns:
-            if is_empty.any():
-                is_empty &= np.asarray(pc.utf8_is_space(cells).fill_null(True))
-        return sheet._keeping(~is_empty)
+        return cls(name, pa.table(columns, names), row_numbers, unnamed=unnamed)
 
     @classmethod
     def of_arrow(cls, name: str, table: pa.Table, record: Mapping[str, Any], first_row: int = 1) -> "Sheet":
@@ -82,14 +68,17 @@ class Sheet:
     def joined(cls, parts: Sequence["Sheet"]) -> "Sheet":
         """Parts of one file, with their rows in order."""
         numbers = np.concatenate([part.row_numbers for part in parts])
-        order = np.argsort(numbers)
-        table = pa.concat_tables(part.table for part in parts).take(order)
+        table = pa.concat_tables(part.table for part in parts)
         faults = {number: fault for part in parts for number, fault in part.faults.items()}
-        return replace(parts[0], table=table, row_numbers=numbers[order], faults=faults)
+        return replace(parts[0], table=table, row_numbers=numbers, faults=faults)._taking(np.argsort(numbers))
 
     def under(self, header: Header, is_last: bool) -> "Sheet":
-        """Only the table's own rows. If these are the last rows of a table that we know, a note may follow it."""
-        sheet = self._keeping(self.row_numbers > header.row)
+        """Only the table's own rows, without empty ones. In the last rows of a table that we know, look for a note."""
+        is_empty = ~np.isin(self.row_numbers, list(self.faults))
+        for cells in self.table.columns:
+            if is_empty.any():
+                is_empty &= np.asarray(pc.utf8_is_space(cells).fill_null(True))
+        sheet = self._taking(np.flatnonzero(~is_empty & (self.row_numbers > header.row)))
         return sheet._without_notes() if is_last and header.has_known_names else sheet
 
     def _without_notes(self) -> "Sheet":
@@ -100,7 +89,7 @@ class Sheet:
         for number, cells in notes:
             note = quoted(" ".join(cells).strip())
             remark(f"{self.name}: row {number} is left out, as a note under the table: {note}.")
-        return self._keeping(np.arange(len(self.table)) < len(self.table) - len(notes))
+        return self._taking(np.arange(len(self.table) - len(notes)))
 
     def without_formula_guards(self) -> "Sheet":
         """Remove the apostrophes that kept a CSV's text from being run as a formula."""
@@ -115,12 +104,13 @@ class Sheet:
             unwanted.add(BAND)
         return [name for name in names if name not in unwanted]
 
-    def _keeping(self, keep: Array) -> "Sheet":
-        if keep.all():
+    def _taking(self, places: Array) -> "Sheet":
+        """Only the rows at these places, in this order."""
+        numbers = self.row_numbers[places]
+        if np.array_equal(numbers, self.row_numbers):
             return self
-        dropped = set(self.row_numbers[~keep].tolist())
-        faults = {number: fault for number, fault in self.faults.items() if number not in dropped}
-        return replace(self, table=self.table.filter(keep), row_numbers=self.row_numbers[keep], faults=faults)
+        faults = {number: self.faults[number] for number in numbers[np.isin(numbers, list(self.faults))].tolist()}
+        return replace(self, table=self.table.take(to_arrow(places, pa.int64())), row_numbers=numbers, faults=faults)
 
 
 def _column_names(header: Sequence[str]) -> tuple[list[str], frozenset[str]]:
