@@ -35,7 +35,10 @@ def test_characters_that_no_font_has_get_one_warning():
 
 
 def test_a_font_with_an_unusual_weight_is_used_without_a_message(monkeypatch, caplog):
-    light = [replace(font, weight=380) if font.name.startswith("STIX") else font for font in fontManager.ttflist]
+    light = [
+        replace(font, weight=380) if font.name.startswith("STIX") and font.weight == 400 else font
+        for font in fontManager.ttflist
+    ]
     renamed = [replace(font, name=font.name.replace("STIX", "Light")) for font in light]  # matplotlib caches by name
     monkeypatch.setattr(fontManager, "ttflist", renamed)
     figure = rt.plot(named("\N{MATHEMATICAL BOLD SCRIPT CAPITAL A}"), "chart.png")
