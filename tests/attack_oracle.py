@@ -4,12 +4,12 @@ Effects are keywords here. Rolls are their chances by total.
 """
 
 from collections import defaultdict
-from fractions import Fraction
 from functools import cache
 from itertools import product
 from math import ceil
 
 from tests import oracle
+from tests.oracle import Fraction
 from tests.roll_oracle import combine
 
 SIXTH = Fraction(1, 6)

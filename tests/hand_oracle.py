@@ -6,10 +6,11 @@ both their text and their meaning, so the oracle never parses a goal.
 
 import operator
 from collections import Counter
-from fractions import Fraction
 from functools import cache
 from itertools import combinations, product
 from typing import NamedTuple
+
+from tests.oracle import Fraction
 
 DICE = {
     "d2": "1 2",

@@ -3,23 +3,26 @@
 import math
 import operator
 from collections import Counter, defaultdict
-from fractions import Fraction
 from functools import cache
 from itertools import accumulate, product
+from numbers import Integral
+
+import gmpy2
+
+Fraction = gmpy2.mpq  # as exact as the standard library's, and many times faster
 
 
 def die(size, rerolls, low_face):
     """Integer weights by face."""
-    rerolls = Fraction(str(rerolls))
+    numerator, parts = map(int, Fraction(str(rerolls)).as_integer_ratio())
+    whole, extra = divmod(abs(numerator), parts)
     faces = range(low_face, size + 1)
-    whole = math.floor(abs(rerolls))
-    extra = abs(rerolls) - whole
     weights = [
-        (extra.denominator - extra.numerator) * len(faces) * ((i + 1) ** (whole + 1) - i ** (whole + 1))
-        + extra.numerator * ((i + 1) ** (whole + 2) - i ** (whole + 2))
+        (parts - extra) * len(faces) * ((i + 1) ** (whole + 1) - i ** (whole + 1))
+        + extra * ((i + 1) ** (whole + 2) - i ** (whole + 2))
         for i in range(len(faces))
     ]
-    return dict(zip(faces, weights if rerolls >= 0 else weights[::-1], strict=True))
+    return dict(zip(faces, weights if numerator >= 0 else weights[::-1], strict=True))
 
 
 def first(low, high, test):
@@ -282,7 +285,7 @@ def check(row, expected):
         value, exact = row[name], expected[name]
         if exact is None:
             assert value is None or math.isnan(value), (name, row)
-        elif isinstance(exact, int) or name in ("lowhit", "hihit"):
+        elif isinstance(exact, Integral) or name in ("lowhit", "hihit"):
             assert value == float(exact), (name, exact, row)
         elif 0 < abs(exact) < 1e-300:
             assert 0 < abs(value) < 1e-300, (name, row)

@@ -3,11 +3,11 @@
 import math
 import operator
 from collections import defaultdict
-from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
 from tests import oracle
+from tests.oracle import Fraction
 
 TESTS = {"=": operator.eq, "<=": operator.le, ">=": operator.ge}
 

@@ -4,9 +4,9 @@ A damage is a pair: the chances of its dice by total, and its constant.
 """
 
 from collections import defaultdict
-from fractions import Fraction
 
 from tests import oracle
+from tests.oracle import Fraction
 from tests.roll_oracle import best_of, combine, uniform
 
 D20 = uniform(list(range(1, 21)))
