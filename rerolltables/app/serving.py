@@ -5,6 +5,7 @@ import socket
 from collections.abc import Callable
 from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
+from threading import Thread
 
 from waitress import create_server
 
@@ -34,7 +35,7 @@ def serve(port: int, announce: Callable[[str, bool], None]) -> None:
 
     port = listener.getsockname()[1]
     logging.getLogger("waitress").setLevel(logging.ERROR)
-    with listener, closing(Jobs()) as jobs:
+    with closing(Jobs()) as jobs:
         from rerolltables.app.routes import create_app  # only now, so that Flask loads while the first worker starts
 
         server = create_server(
@@ -45,7 +46,12 @@ def serve(port: int, announce: Callable[[str, bool], None]) -> None:
             channel_request_lookahead=1,  # keep reading during a request, to notice that its tab has closed
         )
         announce(_address(port), False)
-        server.run()
+        # Waitress runs in a thread of its own. If it saw the Ctrl-C, it would wait five seconds for running jobs.
+        serving = Thread(target=server.run, daemon=True)
+        serving.start()
+        with suppress(KeyboardInterrupt):
+            while serving.is_alive():
+                serving.join(0.5)  # on Windows, Ctrl-C cannot interrupt a wait
 
 
 def _address(port: int) -> str:
