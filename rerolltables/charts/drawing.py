@@ -40,6 +40,7 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.right": False,
     "axes.axisbelow": True,
     "axes.titlesize": 11,
+    "axes.titley": 1.0,  # where it would go anyway, but searching for its place is slow
     "grid.color": "#E3E3E3",
     "legend.frameon": False,
     "svg.fonttype": "none",

@@ -218,11 +218,15 @@ class Kind:
     def columns(self, points: bool = True, given: Collection[str] | None = None) -> tuple[Column, ...]:
         """Every column that the table can have, or only those that it has when these axes and options are `given`."""
         given = self.parameters if given is None else given
-        axes = {name: axis for name, axis in self.axes.items() if name in given or not axis.only_if_given}
-        axes |= self.rows_per_combination.axes if self.rows_per_combination else {}
+        left_out = {name for name, axis in self.axes.items() if axis.only_if_given and name not in given}
         options = {*given, "points"} if points else {*given} - {"points"}
         results = (column for column in self.results if not column.added_by or column.added_by in options)
-        return (*(Column.of_axis(name, axis) for name, axis in axes.items()), *results)
+        return (*(column for column in self._axis_columns if column.name not in left_out), *results)
+
+    @cached_property
+    def _axis_columns(self) -> list[Column]:
+        axes = {**self.axes, **(self.rows_per_combination.axes if self.rows_per_combination else {})}
+        return [Column.of_axis(name, axis) for name, axis in axes.items()]
 
     def given_in(self, headers: Sequence[str]) -> set[str]:
         """The axes and options that were given to make a saved table with these headers.

@@ -3,6 +3,7 @@
 import os
 import shutil
 from contextlib import suppress
+from functools import cache
 from math import ceil
 from numbers import Integral
 from pathlib import Path
@@ -53,6 +54,7 @@ def free_memory() -> int:
     return max(int(min(room)), 0)
 
 
+@cache  # once is enough
 def keep_freed_memory() -> None:
     """Make glibc reuse freed memory for large arrays, instead of mapping fresh pages for each one.
 
