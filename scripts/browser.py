@@ -14,6 +14,7 @@ _QUIET = ["--disable-background-networking", "--disable-component-update", "--di
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
-    with sync_playwright() as driver, driver.chromium.launch(executable_path=CHROMIUM, args=_QUIET) as browser:
+def chromium(*flags: str) -> Iterator[Browser]:
+    arguments = [*_QUIET, *flags]
+    with sync_playwright() as driver, driver.chromium.launch(executable_path=CHROMIUM, args=arguments) as browser:
         yield browser

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import chdir
+from contextlib import ExitStack, chdir
 from pathlib import Path
 from typing import NamedTuple
 
@@ -100,7 +100,7 @@ def shipped(ok, shipped_folder):
     def shipped(name):
         if not (shipped_folder / name).exists():
             with chdir(shipped_folder):
-                ok(f"build {name}")
+                ok(f"build {name} --jobs 1")  # the tests already use every core
         return shipped_folder / name
 
     return shipped
@@ -148,8 +148,24 @@ def office(tmp_path_factory):
 def browser():
     if not CHROMIUM:
         pytest.skip("needs Chromium on the PATH (Debian: chromium-headless-shell)")
-    with chromium() as browser:
+    # Starting a process for each tab would be half of a test's time, so the tabs of one context share a process.
+    with chromium("--disable-gpu", "--renderer-process-limit=1", "--disable-site-isolation-trials") as browser:
         yield browser
+
+
+@pytest.fixture(scope="module")
+def context(browser):
+    """The tests of a module share it. Pages keep nothing outside their own tab, so no test can affect the next."""
+    with browser.new_context(viewport={"width": 1280, "height": 900}, has_touch=True) as context:
+        context.new_page()  # an open tab keeps the process alive
+        yield context
+
+
+@pytest.fixture
+def new_tab(context):
+    """Open a tab, which is closed after the test."""
+    with ExitStack() as tabs:
+        yield lambda: tabs.enter_context(context.new_page())
 
 
 @pytest.hookimpl(tryfirst=True)  # before pytest-xdist reads the marks
@@ -162,6 +178,7 @@ def pytest_collection_modifyitems(items):
 
 def pytest_collection_finish():
     gc.freeze()  # so that the collector does not keep searching all that has been imported
+    gc.set_threshold(100_000)  # as in the command
 
 
 @pytest.hookimpl(wrapper=True)

@@ -11,8 +11,9 @@ import psutil
 from werkzeug.datastructures import FileStorage, MultiDict
 from werkzeug.test import encode_multipart
 
-# Minutes of work, and a small file, because hardly any row is kept.
-LONG = {"table": "opposed", "offense_die": "1..1000", "defense_die": "1..1000", "where": "ptie>99%", "format": "csv"}
+# Minutes of work, and a small file, because hardly any row is kept. The first dice are quick, so progress starts
+# at once.
+LONG = {"table": "equivalence", "die": "1..30000", "where": "max_gap>99%", "format": "csv"}
 
 
 @contextmanager

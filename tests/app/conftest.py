@@ -18,21 +18,20 @@ def app(app_folder):
 
 
 @pytest.fixture
-def visit(app, browser):
+def visit(app, new_tab):
     """Open an address of the app in a new tab. A console message, script error or request elsewhere is a failure."""
     complaints = []
-    with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
 
-        def visit(path="", size=None):
-            page = context.new_page()
-            if size:
-                page.set_viewport_size(size)
-            page.on("console", lambda message: complaints.append(message.text))
-            page.on("pageerror", complaints.append)
-            page.on("request", lambda sent: sent.url.startswith((app.address, "blob:")) or complaints.append(sent.url))
-            page.goto(app.address + path)
-            page.wait_for_selector("main[data-state]:not([data-state=working]), #lines strong")
-            return page
+    def visit(path="", size=None):
+        page = new_tab()
+        if size:
+            page.set_viewport_size(size)
+        page.on("console", lambda message: complaints.append(message.text))
+        page.on("pageerror", complaints.append)
+        page.on("request", lambda sent: sent.url.startswith((app.address, "blob:")) or complaints.append(sent.url))
+        page.goto(app.address + path)
+        page.wait_for_selector("main[data-state]:not([data-state=working]), #lines strong")
+        return page
 
-        yield visit
+    yield visit
     assert not complaints

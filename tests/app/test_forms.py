@@ -2,6 +2,7 @@
 
 from io import BytesIO
 from pathlib import Path
+from urllib.parse import urlencode
 
 import openpyxl
 import pytest
@@ -151,7 +152,7 @@ def test_a_large_table_waits_for_a_button_and_a_larger_one_can_be_downloaded(vis
 
 @pytest.mark.parametrize("stop", ["cancel", "close"])
 def test_long_work_shows_progress_and_stops_with_cancel_or_its_tab(visit, app, app_folder, stop):
-    page = visit("table/opposed?" + "&".join(f"{name}={text}" for name, text in LONG.items()).replace("%", "%25"))
+    page = visit(f"table/{LONG['table']}?{urlencode(LONG)}")
     page.get_by_role("button", name="CSV", exact=True).click()
     page.wait_for_selector("#downloading progress[value]:not([value='0'])")
     working = busy_processes(app, app_folder)

@@ -1,5 +1,6 @@
 """Real LibreOffice opens what we write."""
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -49,7 +50,7 @@ def test_each_workbook_has_a_live_pivot_whose_cells_equal_the_data(office):
         expected = table.set_index(pivot["rows"] + pivot["cols"])[layout.values].to_dict()
         found = pivot_cells(pivot)
         assert found.keys() == expected.keys()
-        assert [found[key] for key in expected] == pytest.approx(list(expected.values()), rel=1e-12, abs=0)
+        np.testing.assert_allclose([found[key] for key in expected], list(expected.values()), 1e-12, equal_nan=False)
         pd.testing.assert_frame_equal(rt.read(f"{name}.resaved.xlsx"), table, rtol=1e-12)
 
 

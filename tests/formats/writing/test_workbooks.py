@@ -11,12 +11,14 @@ from openxml_audit import OpenXmlValidator, ValidationSeverity
 import rerolltables as rt
 from tests.helpers import ROOT, every_table, function_of, small
 
+VALIDATOR = OpenXmlValidator()
+
 
 def faults(path):
     with ZipFile(path) as archive:
         for name in archive.namelist():
             ElementTree.fromstring(archive.read(name))
-    errors = OpenXmlValidator().validate(str(path)).errors
+    errors = VALIDATOR.validate(str(path)).errors
     return [str(error) for error in errors if error.severity == ValidationSeverity.ERROR]
 
 
