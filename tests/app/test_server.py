@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -159,14 +160,15 @@ def test_a_crash_in_one_job_leaves_the_app_serving(app, app_folder):
 
 
 @posix_only
-@pytest.mark.parametrize("stop", ["terminate", "kill"])
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_no_worker_outlives_the_server(tmp_path, stop):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # in a background job, the app would inherit it as ignored
     with running_app(os.environ | {"TMPDIR": str(tmp_path)}) as app, reply(app, "/job/download", LONG) as response:
         wait_for_progress(response)
         family = app.process.children(recursive=True)
-        getattr(app.process, stop)()
+        app.process.send_signal(getattr(signal, stop))
         wait_until(lambda: all(map(has_ended, [*family, app.process])))
-    assert stop == "kill" or not list(tmp_path.iterdir())
+    assert stop == "SIGKILL" or not list(tmp_path.iterdir())
 
 
 def test_a_second_start_opens_the_first_and_a_taken_port_is_explained(app, ok, refused, monkeypatch):
