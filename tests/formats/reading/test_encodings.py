@@ -11,6 +11,8 @@ GERMAN = ["Bogenschütze", "Höhlentroll", "Großer Bär", "Jäger", "Königswac
 LISTS = [
     ("cp1252", FRENCH),
     ("cp1252", GERMAN),
+    ("cp1252", ["Éloïse", "Benoît"]),
+    ("cp1252", ["Città", "Giosuè"]),
     ("mac_roman", FRENCH),
     ("mac_roman", GERMAN),
     ("cp1250", ["Łucznik żołnierz", "Księżniczka"]),
