@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import import_module
@@ -140,8 +140,8 @@ class Kind:
     usage: str = ""  # further details, shown only in the help, the docstring and the reference
     question: str  # one that the table answers, in a player's words
     example: str  # options for the command
-    # Given the values of every axis, a remark on those that may not do what the user expects, or an empty text.
-    caution: Callable[[Mapping[str, Sequence[Value]]], str] | None = None
+    # Given the values of every axis, a remark on each that may not do what the user expects.
+    cautions: Callable[[Mapping[str, Sequence[Any]]], Iterable[str]] | None = None
 
     # Takes the rows and the options, and returns an array for each result. With `rows_per_combination`, each row is
     # repeated, and has a `position` that numbers the repeats.

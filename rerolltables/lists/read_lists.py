@@ -202,9 +202,10 @@ class ListReader:
 
 
 def remark_on_values(request: Request, listed: Mapping[str, list[Value]]) -> None:
-    """Give the table's own caution, if it has one. `listed` has the values from the user's lists."""
-    if request.kind.caution and (text := request.kind.caution({**request.axes, **listed})):
-        remark(text)
+    """Give the table's own cautions, if it has any. `listed` has the values from the user's lists."""
+    if request.kind.cautions:
+        for text in request.kind.cautions({**request.axes, **listed}):
+            remark(text)
 
 
 def _spell_defaults(request: Request, names: Sequence[str], in_lists: set[str]) -> list[str]:

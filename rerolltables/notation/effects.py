@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from difflib import get_close_matches
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -154,6 +155,15 @@ def unmet_conditions(all_effects: Iterable[Effects]) -> dict[str, str]:
     return {
         stated.spelling: stated.needs[0] for stated in each if len(stated.needs) == 1 and stated.needs[0] in missing
     }
+
+
+def misspelled_types(all_effects: Iterable[Effects]) -> dict[str, str]:
+    """Each type after anti- that is neither known nor stated here, with the type that it resembles."""
+    each = [stated for effects in all_effects for stated in effects.each]
+    types = {*TYPES, *(stated.spelling for stated in each if not stated.effect)}
+    after_anti = [stated for stated in each if stated.effect and "TYPE" in stated.effect.spelling]
+    unknown = {name for stated in after_anti for name in (*stated.needs, *stated.unless)} - types
+    return {name: close[0] for name in sorted(unknown) if (close := get_close_matches(name, types, n=1, cutoff=0.8))}
 
 
 def examples() -> list[str]:

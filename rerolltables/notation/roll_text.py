@@ -55,6 +55,8 @@ def tidy_roll(text: str) -> str:
 def _why_unknown(word: str) -> str:
     if word in _ADVANTAGE_WORDS:
         return "advantage is written like d20(1x), and disadvantage like d20(-1x)"
+    if word == "w":  # German, as in 2W6
+        return "dice are written with a d, like 2d6"
     if word in ("abs", "sqrt", "pow"):
         return "the only functions are max and min"
     if word in ("floor", "ceil", "round"):

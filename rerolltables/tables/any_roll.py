@@ -30,7 +30,7 @@ REROLLS = replace(
     common.REROLLS,
     description="Extra rolls of everything, keeping the best, as with advantage; if negative, keeping the worst.",
     fractional=False,
-    other_spellings=(("yes", 1), ("no", 0), ("advantage", 1), ("disadvantage", -1)),
+    other_spellings=(("yes", 1), ("no", 0), ("true", 1), ("false", 0), ("advantage", 1), ("disadvantage", -1)),
 )
 
 # These tables always have the margins in points.

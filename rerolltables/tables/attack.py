@@ -1,6 +1,6 @@
 """The `attack` table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any
 
 from rerolltables.declare.axes import Values
@@ -10,13 +10,14 @@ from rerolltables.declare.deferred import pd
 from rerolltables.declare.kind import Chart, DependentDefault, Kind, Layout, OwnRows, Ranking, Use
 from rerolltables.declare.presentation import Alternative, Breakdown, Phrase, Presentation
 from rerolltables.engine.wargames.editions import EDITIONS
-from rerolltables.errors import blame_keyword, listed, some_of
-from rerolltables.notation.effects import glossary, parse_effects, unmet_conditions
+from rerolltables.errors import blame_keyword, listed, quoted, some_of
+from rerolltables.notation.effects import glossary, misspelled_types, parse_effects, unmet_conditions
 from rerolltables.planning.table_function import table_function
 from rerolltables.tables import attack_axes as axes
 from rerolltables.tables import common
 from rerolltables.tables.attack_kernel import kernel
 from rerolltables.tables.attack_limits import JOINT_LIMITS, SQUADS
+from rerolltables.tables.roll_axis import amount_cautions
 
 _BUFFS = (
     "none,reroll hit 1s,reroll hits,+1 to hit,sustained hits 1,lethal hits,"
@@ -44,17 +45,19 @@ def _defaults(given: Mapping[str, Any], has_lists: bool) -> dict[str, Any]:
     return {}
 
 
-def _caution(values: Mapping[str, Sequence[Any]]) -> str:
+def _cautions(values: Mapping[str, Sequence[Any]]) -> Iterator[str]:
+    yield from amount_cautions([*values["attacks"], *values["damage"]])
     texts = dict.fromkeys(text for name in ("keywords", "traits", "buff") for text in values[name] if text)
-    unmet = unmet_conditions(map(parse_effects, texts))
-    if not unmet:
-        return ""
-    conditions = list(dict.fromkeys(unmet.values()))
-    verb, them = ("apply", "them") if len(unmet) > 1 else ("applies", "it")
-    return (
-        f"{some_of(list(unmet), 8)} {verb} only with {listed(conditions, 'or')}. "
-        f"To count {them}, add {'those' if len(conditions) > 1 else 'that'} under buff."
-    )
+    effects = [parse_effects(text) for text in texts]
+    for typed, meant in misspelled_types(effects).items():
+        yield f"No target is of the type {quoted(typed)}, which follows anti-. Did you mean {meant}?"
+    if unmet := unmet_conditions(effects):
+        conditions = list(dict.fromkeys(unmet.values()))
+        verb, them = ("apply", "them") if len(unmet) > 1 else ("applies", "it")
+        yield (
+            f"{some_of(list(unmet), 8)} {verb} only with {listed(conditions, 'or')}. "
+            f"To count {them}, add {'those' if len(conditions) > 1 else 'that'} under buff."
+        )
 
 
 def _volley(attackers: int, attacks: str, hit: int | None) -> str:
@@ -143,7 +146,7 @@ KIND = Kind(
     joint_limits=JOINT_LIMITS,
     grouping=SQUADS,
     defaults=_defaults,
-    caution=_caution,
+    cautions=_cautions,
     dependent_defaults={"excess": DependentDefault("edition", {name: one.excess for name, one in EDITIONS.items()})},
     swept=("buff",),
     ranking=Ranking(

@@ -51,7 +51,7 @@ ATTACKERS = _number(
 ATTACKS = replace(_ROLL, label="Attacks", description="Each attacker's attacks.", headers=("A", "Atk", "Shots"))
 HIT = _die(
     "Hit roll",
-    "The number needed to hit. auto, or N/A in a list, hits with no roll and is never critical.",
+    "The number needed to hit. auto, or N/A or a dash in a list, hits with no roll and is never critical.",
     most=6,
     side="attacker",
     headers=("BS", "WS", "BS_WS", "To Hit"),

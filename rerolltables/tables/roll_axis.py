@@ -1,7 +1,7 @@
 """An axis of rolls, which also reads them as stat blocks and spreadsheets have them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from rerolltables.declare.axes import Text, Value
@@ -63,6 +63,14 @@ class Rolls(Text):
         refuse_signed(text)
         _refuse_range(text)
         return _without_average_after(text)
+
+
+def amount_cautions(rolls: Iterable[str | None]) -> Iterator[str]:
+    """`1d8=4` is a valid roll, but as damage or attacks it is more likely `1d8+4` typed without the Shift key."""
+    for roll in dict.fromkeys(rolls):
+        if roll and (match := re.fullmatch(r"(\d*d\d+)=(\d+)", roll)):
+            dice, number = match.groups()
+            yield f"{roll} counts the dice that show {number}. To add {number}, write {dice}+{number}."
 
 
 def _without_words(text: str) -> str:

@@ -23,6 +23,7 @@ from rerolltables.notation.rolls import Roll, sort_key
 from rerolltables.planning.table_function import table_function
 from rerolltables.tables import any_roll, common
 from rerolltables.tables import player_words as words
+from rerolltables.tables.roll_axis import amount_cautions
 
 _ROLL = replace(
     any_roll.ROLL, description="The attack roll. In d20+5 the 5 is a bonus, and bonus is then 0 by default."
@@ -117,6 +118,7 @@ _SAVE = replace(
     label="Save bonus",
     description="What the target adds to its roll against dc.",
     headers=("Save Bonus", "Saving Throw", "Saving Throws", "Saves"),
+    cell_mistakes=((r"^(str|dex|con|int|wis|cha)", "names an ability; keep only the bonus for this save, like +5"),),
     needs="dc",
     lookalikes=(),
     side="defender",
@@ -233,6 +235,7 @@ KIND = Kind(
     ),
     question="How much damage does advantage add to my attack?",
     example='--bonus "5,7,5+d4" --armor 15 --damage 2d6+3',
+    cautions=lambda values: amount_cautions([*values["damage"], *values.get("first_hit", ())]),
     kernel=_kernel,
     results=(
         replace(common.PSUCCESS, label="Chance of a hit", description="The chance that one attack hits, from 0 to 1."),

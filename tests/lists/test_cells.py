@@ -67,6 +67,7 @@ def test_a_number_in_brackets_can_still_be_rerolls():
         ("d4(2)", "could be an average or rerolls"),
         ("12 (1d8+3)", "12 is not the average of 1d8+3"),
         ("1d8+3 twice", "twice"),
+        ("1W8+4", "dice are written with a d"),
         ("1d6+4 (1d8)", "(1d8) could be an alternative or more damage"),
         ("1d8 + 5 slashing (1d10)", "(1d10) could be an alternative or more damage"),
         ("1d8+3 (1d10+3)", "(1d10+3) could be an alternative or more damage"),
@@ -147,7 +148,7 @@ def test_saving_throws_matter_only_with_a_dc():
     monsters = pd.DataFrame({"AC": ["12 (15 with mage armor)"], "Saving Throws": "Dex +3, Con +6", "Save": 3})
     table = rt.strike(rows_from=monsters, damage="8d6", rerolls=0)
     assert table.armor.tolist() == [12] and "save" not in table
-    with pytest.raises(rt.InputError, match="column Saving Throws"):
+    with pytest.raises(rt.InputError, match=r"column Saving Throws: .* names an ability"):
         rt.strike(rows_from=monsters.drop(columns="Save"), damage="8d6", dc=15)
 
 
@@ -224,3 +225,37 @@ def test_a_bonus_headed_attack_gets_a_warning_and_a_name_does_not():
     with pytest.warns(UserWarning, match="bonus=Attack"):
         strike(Attack="+7", Damage="d8")
     assert strike(Attack="Rapier", Damage="d8").Attack == "Rapier"
+
+
+@pytest.mark.parametrize("command", ["strike --armor 15", "attack --attacks 2"])
+def test_damage_with_an_equals_sign_for_a_plus_gets_a_remark(run, command):
+    assert "To add 4, write d8+4." in run(f"{command} --damage 1d8=4").err
+    assert "counts the dice" not in run(f"{command} --damage 1d8+4").err
+
+
+@pytest.mark.parametrize(
+    ("keywords", "traits", "meant"),
+    [
+        ("Anti-Infantery 2+", "infantry", "infantry"),
+        ("anti-monster/vehical 4+", "none", "vehicle"),
+        ("anti-tyranid 4+", "tyranids", "tyranids"),
+        ("anti-tyranids 4+", "tyranids", None),
+        ("anti-vehicle 4+", "infantry", None),
+    ],
+)
+def test_a_misspelled_type_after_anti_gets_a_remark(run, keywords, traits, meant):
+    pd.DataFrame([WEAPON | {"Keywords": keywords}]).to_csv("weapons.csv", index=False)
+    Path("units.csv").write_text(f"T,Sv,W,Keywords\n4,3+,1,{traits}\n")
+    outcome = run("attack --rows-from weapons.csv --rows-from units.csv --buff none")
+    assert "mean_slain" in outcome.out
+    assert re.findall(r"follows anti-\. Did you mean (\w+)", outcome.err) == ([meant] if meant else [])
+
+
+def test_a_spreadsheets_true_and_false_are_rerolls():
+    book = openpyxl.Workbook()
+    for row in ["Damage", "Rerolls"], ["d8", True], ["d8", False]:
+        book.active.append(row)
+    book.save("rows.xlsx")
+    Path("rows.csv").write_text("Damage,Rerolls\nd8,TRUE\nd8,FALSE\n")
+    for file in "rows.xlsx", "rows.csv":
+        assert rt.strike(rows_from=file, armor=15).rerolls.tolist() == [1, 0]
