@@ -141,7 +141,7 @@ class Kind:
     question: str  # one that the table answers, in a player's words
     example: str  # options for the command
     # Given the values of every axis, a remark on each that may not do what the user expects.
-    cautions: Callable[[Mapping[str, Sequence[Any]]], Iterable[str]] | None = None
+    cautions: Callable[[Mapping[str, Sequence[Value]]], Iterable[str]] | None = None
 
     # Takes the rows and the options, and returns an array for each result. With `rows_per_combination`, each row is
     # repeated, and has a `position` that numbers the repeats.

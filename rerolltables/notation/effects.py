@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from difflib import get_close_matches
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -159,6 +158,8 @@ def unmet_conditions(all_effects: Iterable[Effects]) -> dict[str, str]:
 
 def misspelled_types(all_effects: Iterable[Effects]) -> dict[str, str]:
     """Each type after anti- that is neither known nor stated here, with the type that it resembles."""
+    from difflib import get_close_matches
+
     each = [stated for effects in all_effects for stated in effects.each]
     types = {*TYPES, *(stated.spelling for stated in each if not stated.effect)}
     after_anti = [stated for stated in each if stated.effect and "TYPE" in stated.effect.spelling]

@@ -65,10 +65,10 @@ class Rolls(Text):
         return _without_average_after(text)
 
 
-def amount_cautions(rolls: Iterable[str | None]) -> Iterator[str]:
+def amount_cautions(rolls: Iterable[Value]) -> Iterator[str]:
     """`1d8=4` is a valid roll, but as damage or attacks it is more likely `1d8+4` typed without the Shift key."""
     for roll in dict.fromkeys(rolls):
-        if roll and (match := re.fullmatch(r"(\d*d\d+)=(\d+)", roll)):
+        if isinstance(roll, str) and (match := re.fullmatch(r"(\d*d\d+)=(\d+)", roll)):
             dice, number = match.groups()
             yield f"{roll} counts the dice that show {number}. To add {number}, write {dice}+{number}."
 

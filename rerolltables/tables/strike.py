@@ -25,6 +25,7 @@ from rerolltables.tables import any_roll, common
 from rerolltables.tables import player_words as words
 from rerolltables.tables.roll_axis import amount_cautions
 
+_ABILITIES = "str|dex|con|int|wis|cha"
 _ROLL = replace(
     any_roll.ROLL, description="The attack roll. In d20+5 the 5 is a bonus, and bonus is then 0 by default."
 )
@@ -35,7 +36,7 @@ _BONUS = replace(
     headers=("To Hit", "Attack Bonus", "Atk Bonus", "Hit Bonus", "Attack Modifier"),
     lookalikes=("hit", "modifier", "attack", "atk"),
     cell_mistakes=(
-        (r"^(dc|str|dex|con|int|wis|cha)\D{0,20}\d", "is a saving throw; put its number in a column headed Save DC"),
+        (rf"^(dc|{_ABILITIES})\D{{0,20}}\d", "is a saving throw; put its number in a column headed Save DC"),
         (r"\d ?/ ?[+-]\d", "has several attacks; give each its own row"),
     ),
 )
@@ -108,7 +109,7 @@ _DC = Numbers(
     common.TARGET.most,
     empty=_NONE,
     other_spellings=(("-", None), ("n/a", None)),
-    cell_words=r"\bdc|\b(str|dex|con|int|wis|cha|sav|throw)[a-z]*|[()]",  # DC 15 Dex save
+    cell_words=rf"\bdc|\b({_ABILITIES}|sav|throw)[a-z]*|[()]",  # DC 15 Dex save
     headers=("Save DC", "Spell DC"),
     side="attacker",
     only_if_given=True,
@@ -118,7 +119,7 @@ _SAVE = replace(
     label="Save bonus",
     description="What the target adds to its roll against dc.",
     headers=("Save Bonus", "Saving Throw", "Saving Throws", "Saves"),
-    cell_mistakes=((r"^(str|dex|con|int|wis|cha)", "names an ability; keep only the bonus for this save, like +5"),),
+    cell_mistakes=((rf"^({_ABILITIES})", "names an ability; keep only the bonus for this save, like +5"),),
     needs="dc",
     lookalikes=(),
     side="defender",

@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from rerolltables.errors import InputError, quoted
 
-# In a short list, these are often mistaken for Windows-1252, which is far more common.
+# A short list in Windows-1252, which is far more common, is often mistaken for one of these.
 _RARE_ENCODINGS = ("mac-iceland", "mac-latin2", "mac-turkish", "windows-1257")
 _NOT_TEXT = (
     "it is not in a format that can be read here, or its text is not all {}. If you know its encoding, name it, as in "
