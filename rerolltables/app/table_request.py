@@ -24,8 +24,6 @@ from rerolltables.rows.selection import select
 from rerolltables.rows.stream import Stream
 from rerolltables.tables import find_kind
 
-CONDITIONS_REMARK = re.compile(r" appl(?:y|ies) only with ")  # the preview of the lists has this one
-
 _MAX_EXPLAINED = 3  # values of one field
 _MAX_BLOCKS_UNASKED = 2  # a block takes up to about a second
 
@@ -54,7 +52,7 @@ class TableRequest:
         self._values = {name: value for name, value in self._values.items() if name not in cleared}
         if cleared != untouched:
             preview = preview_lists(self.request)
-        notes = [self._for_every_row(), *filter(CONDITIONS_REMARK.search, preview.remarks)]
+        notes = [self._for_every_row(), *preview.cautions]
         given = sorted(axes_in(preview, self.kind))
         return {
             "lists": describe_lists(preview, self.lists),

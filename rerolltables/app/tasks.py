@@ -1,15 +1,15 @@
 """What a worker does for each kind of job. It runs in the job's folder, and yields events as texts of JSON."""
 
 import json
-import re
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from rerolltables.app.form_words import in_form_words
 from rerolltables.app.quick_answer import quick_answer
-from rerolltables.app.table_request import CONDITIONS_REMARK, TableRequest
+from rerolltables.app.table_request import TableRequest
 from rerolltables.app.worker_process import OUTPUT_FOLDER
+from rerolltables.audience import addressing_form
 from rerolltables.errors import InputError, unknown
 from rerolltables.formats.writing.page_data import page_json
 from rerolltables.formats.writing.save import FORMATS, save
@@ -19,8 +19,6 @@ from rerolltables.rows.indexed_table import IndexedTable
 from rerolltables.web.links import CALCULATOR
 
 Fields = Mapping[str, list[str]]
-
-_IN_PREVIEW = re.compile(rf"^With no column|: the axes are from |{CONDITIONS_REMARK.pattern}")
 
 
 def events_of(task: str, fields: Fields, lists: Sequence[str]) -> Iterator[str]:
@@ -36,7 +34,8 @@ def events_of(task: str, fields: Fields, lists: Sequence[str]) -> Iterator[str]:
             _write_calculator()
         else:
             table = TableRequest(fields, lists)
-            yield from _table_events(task, table, _one(fields, "format"))
+            with addressing_form():
+                yield from _table_events(task, table, _one(fields, "format"))
     except InputError as error:
         yield _event("mistake", message=in_form_words(str(error), table.form if table else None), fields=error.keywords)
     except MemoryError:
@@ -47,8 +46,11 @@ def events_of(task: str, fields: Fields, lists: Sequence[str]) -> Iterator[str]:
 
 def _table_events(task: str, table: TableRequest, ending: str) -> Iterator[str]:
     """The task "check" describes the table, and shows it only if it is small. "show" shows it anyway."""
+    in_preview = []
     if table.lists:
-        yield _event("lists", **table.preview())
+        preview = table.preview()
+        in_preview = preview["notes"]
+        yield _event("lists", **preview)
     remarks: list[str] = []
     with listening(remarks.append):
         stream = table.stream()
@@ -58,9 +60,8 @@ def _table_events(task: str, table: TableRequest, ending: str) -> Iterator[str]:
             save(stream, Path(OUTPUT_FOLDER, f"{table.kind.name}.{ending}"), table.output)
             return
         summary = table.summary(stream)
-        # Drop the remarks that the preview of the lists already shows.
-        said = [text for text in dict.fromkeys(remarks) if not table.lists or not _IN_PREVIEW.search(text)]
-        yield _event("summary", **summary, remarks=[in_form_words(text, table.form) for text in said])
+        said = dict.fromkeys(in_form_words(text, table.form) for text in remarks)
+        yield _event("summary", **summary, remarks=[text for text in said if text not in in_preview])
         if task == "show" or summary["isSmall"]:
             indexed = IndexedTable(stream.collect(check_page_rows), stream.columns)
             yield f'{{"event": "table", "data": {page_json(indexed, stream.origin, table.output)}}}'

@@ -10,6 +10,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from itertools import islice
 from typing import Any, Literal
 
+from rerolltables.audience import worded
 from rerolltables.declare.deferred import Array, np
 from rerolltables.errors import InputError, quoted, suggestion, unknown
 from rerolltables.notation.numerals import plain_letters, plain_text
@@ -244,7 +245,8 @@ class Text(Axis):
         """In an option, an unknown word is a mistake. In a user's list it is only ignored."""
         values = super().values(given)
         for word in self.ignored_in(values):
-            raise InputError(f"unknown effect {quoted(word)}.{suggestion(word, self.known())} --help lists them all")
+            where = worded("--help lists them all", for_form="They are listed under More options.")
+            raise InputError(f"unknown effect {quoted(word)}.{suggestion(word, self.known())} {where}")
         return values
 
     def ignored_in(self, values: Iterable[Any]) -> list[str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from rerolltables.audience import COLUMN_MENU, worded
 from rerolltables.declare.axes import Axis, Side
 from rerolltables.declare.columns import Column, normalize_name
 from rerolltables.declare.request import Request
@@ -155,5 +156,6 @@ def _merge_equal_matches(one: Headers, candidate: Candidate, candidates: Sequenc
             table = table.set_column(table.column_names.index(candidate.header), candidate.header, joined)
             one.sheet = replace(one.sheet, table=table)
             return
-        raise InputError(f"{listed(headers)} could each be {name}; choose with --use {name}=COLUMN", keywords=[name])
+        means = worded(f"--use {name}=COLUMN", for_form=COLUMN_MENU)
+        raise InputError(f"{listed(headers)} could each be {name}; choose with {means}", keywords=[name])
     raise InputError(f"two columns are both {name}; remove or rename {quoted(headers[1])}", keywords=[name])

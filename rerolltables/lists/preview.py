@@ -9,7 +9,7 @@ from rerolltables.errors import InputError
 from rerolltables.lists.axis_cells import AxisCells
 from rerolltables.lists.axis_headers import Headers
 from rerolltables.lists.bad_rows import Fault
-from rerolltables.lists.read_lists import ListReader
+from rerolltables.lists.read_lists import ListReader, cautions_of
 from rerolltables.notation.sheet_cells import text_of_cell
 from rerolltables.remarks import listening
 
@@ -39,15 +39,14 @@ class ListPreview(NamedTuple):
 
 class Preview(NamedTuple):
     lists: list[ListPreview]  # those that could be opened
-    remarks: list[str]
+    cautions: list[str]  # the table's own, about the values in the lists
     error: InputError | None  # why the table cannot be made from these lists
 
 
 def preview_lists(request: Request, most_rows: int = 50) -> Preview:
     """Read as far as possible. A mistake in the lists is returned, not raised."""
     reader, error = ListReader(request), None
-    remarks: list[str] = []
-    with listening(remarks.append):
+    with listening(lambda remark: None):  # they are given when the table is made
         try:
             reader.read()
         except InputError as raised:
@@ -58,7 +57,7 @@ def preview_lists(request: Request, most_rows: int = 50) -> Preview:
         columns = {column.header: column for one in read for column in one.axis_cells}
         faults = [fault for one in read for row in one.faults.values() for fault in row]
         previews.append(_preview_list(request.kind, headers, columns, faults, most_rows))
-    return Preview(previews, list(dict.fromkeys(remarks)), error)
+    return Preview(previews, [] if error else cautions_of(reader.request, reader.listed_values()), error)
 
 
 def _preview_list(

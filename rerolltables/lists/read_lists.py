@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from rerolltables.audience import COLUMN_MENU, is_form, worded
 from rerolltables.declare.axes import Value
 from rerolltables.declare.columns import COST, TOGETHER
 from rerolltables.declare.request import Request
@@ -78,9 +79,10 @@ class ListReader:
         kind = self.request.kind
         refuse_misspellings(headers, self.request, self._unchosen())
         if not headers.taken:
+            means = worded("--use AXIS=COLUMN", for_form="the menus over the columns")
             raise InputError(
                 f"no column is an axis of {kind.name}; the header row should name some of {listed(kind.axes)}. "
-                "Or say which is which, with --use AXIS=COLUMN"
+                f"Or say which is which, with {means}"
             )
         if not len(headers.sheet.table):
             raise InputError("there are no rows under the header")
@@ -148,9 +150,10 @@ class ListReader:
         for name in self.request.kind.list_axes:
             files = [one.sheet.name for one in self.lists if name in one.values]
             if len(files) > 1:
+                means = worded(f"--use {name}=FILE:COLUMN", for_form=COLUMN_MENU)
                 raise InputError(
                     f"{listed(files)} both give {name}, and a row can have only one. Keep it in one of them, or name "
-                    f"its column with --use {name}=FILE:COLUMN",
+                    f"its column with {means}",
                     keywords=[name],
                 )
 
@@ -160,12 +163,12 @@ class ListReader:
         settled = {*request.given, *request.set_to_all, *request.kind.swept}
         settled |= self.listed_values().keys()
         if missing := [name for name, values in request.axes.items() if len(values) > 1 and name not in settled]:
-            raise InputError(
-                f"{listed(one.sheet.name for one in self.lists)}: missing column {listed(missing)}; add it to the "
-                f"file, name it with --use {missing[0]}=COLUMN, or give it as an option, like "
-                f"{option_name(missing[0])}",
-                keywords=missing,
+            files, option = listed(one.sheet.name for one in self.lists), option_name(missing[0])
+            advice = worded(
+                f"add it to the file, name it with --use {missing[0]}=COLUMN, or give it as an option, like {option}",
+                for_form=f"add it to the list, name it with {COLUMN_MENU}, or fill in {option}",
             )
+            raise InputError(f"{files}: missing column {listed(missing)}; {advice}", keywords=missing)
 
     def _refuse_bad_rows(self) -> None:
         faults = self.faults
@@ -173,7 +176,7 @@ class ListReader:
         if without_good_rows:
             ending = f"No row of {listed(without_good_rows)} can be computed"
         elif faults and not self.request.keep_going:
-            ending = "To compute the other rows, add --keep-going"
+            ending = f"To compute the other rows, {worded('add', for_form='use')} --keep-going"
         else:
             return
         message = "\n".join(report(faults))
@@ -186,11 +189,12 @@ class ListReader:
                 one.explain()
             in_lists = set(self.listed_values())
             defaults = [name for name in self._defaulted() if name in request.axes.keys() - request.set_to_all]
-            if shown := _spell_defaults(request, defaults, in_lists):
+            if (shown := _spell_defaults(request, defaults, in_lists)) and not is_form():  # a form shows its defaults
                 remark(f"With no column, by default: {', '.join(shown)}. To name a column, add --use AXIS=COLUMN.")
             for headers in self.headers:
                 warn_of_unused(headers, request, self._unchosen())
-            remark_on_values(request, self.listed_values())
+            for text in cautions_of(request, self.listed_values()):
+                remark(text)
         for one in self.lists:
             one.warn_of_totals(is_grouped=self.groups is not None and self.groups.source is one)
             _warn_if_not_tabletop(one, request)
@@ -201,11 +205,9 @@ class ListReader:
             warn(f"{line}. The whole group is kept without results.")
 
 
-def remark_on_values(request: Request, listed: Mapping[str, list[Value]]) -> None:
-    """Give the table's own cautions, if it has any. `listed` has the values from the user's lists."""
-    if request.kind.cautions:
-        for text in request.kind.cautions({**request.axes, **listed}):
-            remark(text)
+def cautions_of(request: Request, listed: Mapping[str, list[Value]]) -> list[str]:
+    """The table's own cautions, if it has any. `listed` has the values from the user's lists."""
+    return list(request.kind.cautions({**request.axes, **listed})) if request.kind.cautions else []
 
 
 def _spell_defaults(request: Request, names: Sequence[str], in_lists: set[str]) -> list[str]:
@@ -230,7 +232,11 @@ def recorded_options(lists: Sequence[UsersList], request: Request) -> dict[str, 
         if rule := one.sheet.record.get("options", {}).get("percentiles"):
             return {"percentiles": rule}
         if one.is_output and 1 in one.values.get("low_face", ()):
-            warn(f"{one.sheet.name} does not record its percentile rule. If it was made with --tabletop, add that.")
+            advice = worded(
+                "If it was made with --tabletop, add that.",
+                for_form="If it was made for physical dice, choose those under Dice.",
+            )
+            warn(f"{one.sheet.name} does not record its percentile rule. {advice}")
     return {}
 
 
@@ -238,7 +244,9 @@ def _warn_if_not_tabletop(one: UsersList, request: Request) -> None:
     for name, parameter in request.kind.parameters.items():
         preset = parameter.preset if request.options.get("tabletop") else None
         if preset and (others := set(one.values.get(name, ())) - {preset.tabletop}):
+            setting = worded("--tabletop", for_form="“physical” under Dice")
+            advice = worded(f"add --use {name}=", for_form=f"choose “your own” in {COLUMN_MENU}")
             warn(
-                f"--tabletop means {name} {preset.tabletop}, but {one.sheet.name} has {name} {listed(others)}, and "
-                f"the file wins. For physical dice, add --use {name}="
+                f"{setting} means {name} {preset.tabletop}, but {one.sheet.name} has {name} {listed(others)}, and "
+                f"the file wins. For physical dice, {advice}"
             )

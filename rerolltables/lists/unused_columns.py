@@ -5,6 +5,7 @@ from collections.abc import Collection
 from difflib import get_close_matches
 from itertools import pairwise
 
+from rerolltables.audience import COLUMN_MENU, worded
 from rerolltables.declare.axes import Axis
 from rerolltables.declare.columns import COST, TOGETHER, Column, normalize_name
 from rerolltables.declare.request import Request
@@ -23,10 +24,11 @@ def refuse_misspellings(one: Headers, request: Request, defaulted: Collection[st
             name = names[word]
             is_typing_error = typed.rstrip("s") != word.rstrip("s") and get_close_matches(typed, [word], cutoff=0.9)
             if is_typing_error or one.holds_values(header, request.kind.list_axes[name]):
-                raise InputError(
-                    f"is the column {quoted(header)} meant to be {name}? If so, correct it; if not, add --use {name}=",
-                    keywords=[name],
+                advice = worded(
+                    f"If so, correct it; if not, add --use {name}=",
+                    for_form=f"If so, choose that in {COLUMN_MENU}; if not, rename the column",
                 )
+                raise InputError(f"is the column {quoted(header)} meant to be {name}? {advice}", keywords=[name])
 
 
 def warn_of_unused(one: Headers, request: Request, defaulted: Collection[str]) -> None:
@@ -39,23 +41,26 @@ def warn_of_unused(one: Headers, request: Request, defaulted: Collection[str]) -
     for header, column, _ in overruled:
         warn(f"{one.sheet.name}: the column {header} is not used, because {option_name(column.name)} is given.")
     for header in one.free():
-        if option := options.get(normalize_name(header)):
-            whole = f"{option_name(option)} is an option, and it applies to the whole table"
+        if setting := options.get(normalize_name(header)):
+            whole = f"{option_name(setting)} is an option, and it applies to the whole table"
             warn(f"{one.sheet.name}: the column {header} is not used. {whole}.")
     for name, axis in _axes_of_its_side(one, request, defaulted).items():
+        option = option_name(name)
         default = "all" if name in request.set_to_all else axis.spell(request.values(name))
         if headers := [header for header in one.free() if _may_be_meant(one, header, name, axis)]:
             columns = f"columns {some_of(headers)} are" if len(headers) > 1 else f"column {headers[0]} is"
-            warn(
-                f"{one.sheet.name}: the {columns} not used, so {name} is {default}. "
-                f'To change that, add --use "{name}={headers[0]}"; to keep it, --use {name}='
+            advice = worded(
+                f'To change that, add --use "{name}={headers[0]}"; to keep it, --use {name}=',
+                for_form=f"If it should give {option}, choose that in {COLUMN_MENU}.",
             )
+            warn(f"{one.sheet.name}: the {columns} not used, so {name} is {default}. {advice}")
         for header in one.taken:
             if hinted := dict(axis.hints).get(normalize_name(header)):
-                warn(
-                    f"{one.sheet.name} has a column {header}, as in {hinted}, but {name} is {default}. "
-                    f"Add {option_name(name)} {hinted}, or {option_name(name)} {default} to keep it."
+                advice = worded(
+                    f"Add {option} {hinted}, or {option} {default} to keep it.",
+                    for_form=f"Under {option}, choose {hinted}, or {default} to keep it.",
                 )
+                warn(f"{one.sheet.name} has a column {header}, as in {hinted}, but {name} is {default}. {advice}")
                 break
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from rerolltables.audience import is_form
 from rerolltables.declare.axes import Value
 from rerolltables.declare.columns import BAND, COST, PROBLEM, Column, free_name, normalize_name
 from rerolltables.declare.request import Request
@@ -146,7 +147,8 @@ class UsersList:
             for column in self.axis_cells
         ]
         side = f", the {self.headers.side}s" if self.headers.side and len(self._request.lists) > 1 else ""
-        remark(f"{name}{side}: the axes are from {'; '.join(taken)}.")
+        if not is_form():  # a form shows this over each column
+            remark(f"{name}{side}: the axes are from {'; '.join(taken)}.")
         for column in self.axis_cells:
             has_gaps = np.isin(column.codes[self._sources][~self.is_total], column.gaps).any()
             if has_gaps and isinstance(column.meaning, Column):

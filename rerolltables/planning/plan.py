@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from rerolltables.audience import worded
 from rerolltables.declare.axes import Value, check_count
 from rerolltables.declare.columns import COST, PROBLEM
 from rerolltables.declare.commands import command_line
@@ -16,7 +17,7 @@ from rerolltables.engine.arrays import Array
 from rerolltables.errors import InputError, option_name
 from rerolltables.formats.reading.read_any import file_of
 from rerolltables.lists.joint_limits import check_joint_limits
-from rerolltables.lists.read_lists import ListReader, recorded_options, remark_on_values
+from rerolltables.lists.read_lists import ListReader, cautions_of, recorded_options
 from rerolltables.lists.users_list import MODIFIER, UsersList
 from rerolltables.parallel.machine import count_workers
 from rerolltables.remarks import remark
@@ -35,7 +36,8 @@ def plan(request: Request) -> Stream:
         reader.read()
     else:
         check_joint_limits(kind, [], request.axes)
-        remark_on_values(request, {})
+        for text in cautions_of(request, {}):
+            remark(text)
     request, lists = reader.request, reader.lists
     options = {**request.options, **recorded_options(lists, request)}
     listed = reader.listed_values()
@@ -129,11 +131,9 @@ def _check_default_covers(kind: Kind, name: str, default: list[Value], everythin
     """Remark on a default that misses some values that the user's dice can reach."""
     # The lowest value always succeeds, so leaving it out loses nothing.
     if set(everything[1:]) - set(default):
-        spell = kind.axes[name].spell
-        remark(
-            f"By default {name} is {spell(default)}, and these dice have {spell(everything)}. "
-            f"For every one, add {option_name(name)} all."
-        )
+        spell, option = kind.axes[name].spell, option_name(name)
+        how = worded(f"add {option} all", for_form=f"type all under {option}")
+        remark(f"By default {name} is {spell(default)}, and these dice have {spell(everything)}. For every one, {how}.")
 
 
 def _command(request: Request, set_to_all: frozenset[str]) -> str:

@@ -56,7 +56,7 @@ def _cautions(values: Mapping[str, Sequence[Any]]) -> Iterator[str]:
         verb, them = ("apply", "them") if len(unmet) > 1 else ("applies", "it")
         yield (
             f"{some_of(list(unmet), 8)} {verb} only with {listed(conditions, 'or')}. "
-            f"To count {them}, add {'those' if len(conditions) > 1 else 'that'} under buff."
+            f"To count {them}, add {'those' if len(conditions) > 1 else 'that'} to --buff."
         )
 
 

@@ -92,7 +92,7 @@ def test_an_example_value_does_not_silence_the_warning_of_an_unused_column():
         ("opposed", ["offense_die,low_face\n20,0\n"], {}, "choose “your own”"),
         ("opposed", ["offense_die,points\n20,3\n"], {}, "“Points” is an option"),
         ("target", [], {"offense_die": "5000", "target": ""}, "type all under “Target”"),
-        ("hand", [], {"roll": "3d6 vs 2d6"}, "2d6 under “Against”"),
+        ("hand", [], {"roll": "3d6 vs 2d6"}, "2d6 as “Against”"),
         ("hand", [], {"goal": "large straight"}, "Write run>=5"),
         ("hand", [], {"goal": "straight"}, "Write run>=5"),
         ("hand", [], {"goal": "small straight or yahtzee"}, "Write run>=4 or set>=5"),
@@ -156,3 +156,9 @@ def test_figures_are_named_in_the_players_words():
     one_row = {"offense_die": "2", "offense_rerolls": "0", "defense_die": "2", "defense_rerolls": "0"}
     change = check("worth", **one_row)["table"]["data"]["answer"]["phrases"]["change"]
     assert change["texts"] == ["The reroll takes the chance of a hit from 25.0% to 37.5%."]
+
+
+def test_a_users_text_is_not_reworded_and_the_command_line_keeps_its_own_words(run):
+    sheet = "Roll,Target\nd20,5\nd20,with --use AXIS=COLUMN\n"
+    assert "'with --use AXIS=COLUMN' is not a number" in said(check("check", sheet))
+    assert "add --keep-going" in run("check --rows-from pasted.tsv").err

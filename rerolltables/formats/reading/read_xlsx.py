@@ -11,6 +11,7 @@ from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from rerolltables.audience import worded
 from rerolltables.errors import InputError, listed, unknown
 from rerolltables.formats.output_options import OUR_SHEETS
 from rerolltables.formats.reading.find_header import header_scores
@@ -34,7 +35,7 @@ def read_workbook(name: str, path: Path, wanted: str | None, known: Collection[s
             chosen = wanted or ("Data" if is_ours else _choose(book, path, known))
             others = [other for other in _visible(book) if other != chosen and not (is_ours and other in OUR_SHEETS)]
             if others and not wanted:
-                remark(f"{name}: read the sheet {chosen}. For another, write {path.name}#{others[0]}.")
+                remark(f"{name}: read the sheet {chosen}. For another, {_how_to_choose(path, others[0])}.")
             cells = book.get_sheet_by_name(chosen)
             sheet = Sheet.of_rows(name, list(_rows(cells, _broken_cells(path, chosen))), known)
             headers = dict(enumerate(sheet.table.column_names))
@@ -58,10 +59,14 @@ def _choose(book: CalamineWorkbook, path: Path, known: Collection[str]) -> str:
     for at_least in (2, 0), (1, 0), (0, 1):
         names = [name for name, score in scores.items() if score >= at_least]
         if len(names) > 1:
-            raise InputError(f"the sheets {listed(names)} each hold a table; name one, like {path.name}#{names[0]}")
+            raise InputError(f"the sheets {listed(names)} each hold a table; for one, {_how_to_choose(path, names[0])}")
         if names:
             return names[0]
     raise InputError("it is empty")
+
+
+def _how_to_choose(path: Path, sheet_name: str) -> str:
+    return worded(f"write {path.name}#{sheet_name}", for_form="choose it in the menu of sheets")
 
 
 def _rows(sheet: CalamineSheet, broken: Mapping[tuple[int, int], str]) -> Iterator[list[str]]:

@@ -10,8 +10,8 @@ from rerolltables.errors import InputError, quoted
 # A short list in Windows-1252, which is far more common, is often mistaken for one of these.
 _RARE_ENCODINGS = ("mac-iceland", "mac-latin2", "mac-turkish", "windows-1257")
 _NOT_TEXT = (
-    "it is not in a format that can be read here, or its text is not all {}. If you know its encoding, name it, as in "
-    "--encoding windows-1252"
+    "it is not in a format that can be read here, or its text is not all {}. If you know its encoding, such as "
+    "windows-1252, name it with --encoding"
 )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from math import prod
 
+from rerolltables.audience import worded
 from rerolltables.declare.kind import Layout
 from rerolltables.errors import InputError
 from rerolltables.formats.output_options import SHEET_ROWS, OutputOptions
@@ -11,7 +12,6 @@ from rerolltables.rows.stream import Stream
 SHEET_COLUMNS = 16_384
 _PAGE_ROWS = 250_000
 _HEADING_ROWS = 10  # room for the notes and headings of the Grid sheet
-_ADVICE = "Use fewer values, keep some rows with --where, or write .parquet and narrow that with `rerolltables query`"
 
 
 def check_page(stream: Stream, output: OutputOptions) -> None:
@@ -20,7 +20,7 @@ def check_page(stream: Stream, output: OutputOptions) -> None:
 
 def check_page_rows(rows: int) -> None:
     if rows > _PAGE_ROWS:
-        raise InputError(f"a page holds {_PAGE_ROWS:,} rows, too few for {rows:,}. {_ADVICE}")
+        raise InputError(f"a page holds {_PAGE_ROWS:,} rows, too few for {rows:,}. {_advice()}")
 
 
 def check_workbook(stream: Stream, output: OutputOptions) -> None:
@@ -33,7 +33,7 @@ def check_workbook(stream: Stream, output: OutputOptions) -> None:
 
 def check_sheet_rows(rows: int) -> None:
     if rows > SHEET_ROWS - _HEADING_ROWS:
-        raise InputError(f"a sheet holds {SHEET_ROWS + 1:,} rows with its headings, too few for {rows:,}. {_ADVICE}")
+        raise InputError(f"a sheet holds {SHEET_ROWS + 1:,} rows with its headings, too few for {rows:,}. {_advice()}")
 
 
 def check_sheet_width(layout: Layout, counts: Sequence[int]) -> None:
@@ -42,5 +42,10 @@ def check_sheet_width(layout: Layout, counts: Sequence[int]) -> None:
     if width > SHEET_COLUMNS:
         raise InputError(
             f"a sheet holds {SHEET_COLUMNS:,} columns, and the pivot over {' and '.join(layout.cols)} would be "
-            f"{width:,} wide. {_ADVICE}"
+            f"{width:,} wide. {_advice()}"
         )
+
+
+def _advice() -> str:
+    other_format = worded("write .parquet and narrow that with `rerolltables query`", for_form="download it as CSV")
+    return f"Use fewer values, keep some rows with --where, or {other_format}"
