@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from decimal import Decimal
 from typing import NamedTuple
 
+TYPING_ERROR = 0.8  # for `closest`: a word this like another is probably a misspelling of it
+
 
 class Cell(NamedTuple):
     """A place in a user's file. Rows are numbered as in a spreadsheet; `column` is None for a whole row."""
@@ -62,11 +64,17 @@ def unknown(what: str, word: object, choices: Iterable[str]) -> InputError:
 
 def suggestion(word: object, choices: Sequence[str]) -> str:
     """' Did you mean X?' for the closest choice, or an empty string if none is close."""
+    meant = closest(str(word), choices)
+    return f" Did you mean {meant}?" if meant else ""
+
+
+def closest(word: str, choices: Iterable[str], likeness: float = 0.6) -> str | None:
+    """The choice most like this word, ignoring case, if any is at least this alike on difflib's scale of 0 to 1."""
     from difflib import get_close_matches
 
     by_lower = {choice.lower(): choice for choice in choices}
-    close = get_close_matches(str(word).lower(), by_lower, n=1)
-    return f" Did you mean {by_lower[close[0]]}?" if close else ""
+    close = get_close_matches(word.lower(), by_lower, n=1, cutoff=likeness)
+    return by_lower[close[0]] if close else None
 
 
 def quoted(value: object) -> str:

@@ -31,6 +31,8 @@ class Axis(ABC):
     alias: str = field(default="", kw_only=True)  # a second name, accepted wherever its own name is
     headers: tuple[str, ...] = field(default=(), kw_only=True)  # other headers for it in a user's list
     lookalikes: tuple[str, ...] = field(default=(), kw_only=True)  # words in a header that only suggest this axis
+    # A pattern for the header of a column that a user may expect to be added to this axis, and what to tell them.
+    part_headers: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)
     hints: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)  # a header, and the value that it suggests
     # A pattern that shows a cell to be meant for something else, and what to tell the user.
     cell_mistakes: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)

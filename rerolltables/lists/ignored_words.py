@@ -2,15 +2,12 @@
 
 import re
 from collections.abc import Collection, Iterable
-from difflib import get_close_matches
 
 from rerolltables.declare.axes import Text, Value
 from rerolltables.declare.columns import normalize_name
 from rerolltables.declare.kind import Kind
-from rerolltables.errors import quoted, some_of
+from rerolltables.errors import TYPING_ERROR, closest, quoted, some_of
 from rerolltables.remarks import remark, warn
-
-_LIKENESS_OF_A_TYPING_ERROR = 0.82
 
 
 def report_ignored(file: str, kind: Kind, name: str, values: Iterable[Value], given: Collection[str]) -> None:
@@ -27,8 +24,8 @@ def report_ignored(file: str, kind: Kind, name: str, values: Iterable[Value], gi
             warn(
                 f"{file}: {quoted(word)} is ignored in {name}. To count it, put its number in a column headed {meant}."
             )
-        elif close := get_close_matches(word, axis.known(), n=1, cutoff=_LIKENESS_OF_A_TYPING_ERROR):
-            warn(f"{file}: {quoted(word)} is ignored in {name}. Did you mean {close[0]}?")
+        elif close := closest(word, axis.known(), TYPING_ERROR):
+            warn(f"{file}: {quoted(word)} is ignored in {name}. Did you mean {close}?")
         else:
             others.append(word)
     if others:

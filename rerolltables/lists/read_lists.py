@@ -1,5 +1,6 @@
 """`--rows-from`: the user's own lists, in place of a grid. With several, every combination of their rows."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from rerolltables.audience import COLUMN_MENU, is_form, worded
@@ -7,7 +8,7 @@ from rerolltables.declare.axes import Value
 from rerolltables.declare.columns import COST, TOGETHER
 from rerolltables.declare.request import Request
 from rerolltables.engine.arrays import Array
-from rerolltables.errors import InputError, blame, blame_keyword, listed, option_name
+from rerolltables.errors import InputError, blame, blame_keyword, listed, option_name, quoted, some_of
 from rerolltables.formats.reading.read_any import read_sheet
 from rerolltables.formats.reading.sheet import Sheet
 from rerolltables.lists.axis_headers import Headers, expected_names, take_columns
@@ -15,7 +16,7 @@ from rerolltables.lists.bad_rows import Fault, report
 from rerolltables.lists.column_options import find_own_column, read_costs
 from rerolltables.lists.groups import Groups
 from rerolltables.lists.joint_limits import check_joint_limits
-from rerolltables.lists.unused_columns import refuse_misspellings, warn_of_unused
+from rerolltables.lists.unused_columns import likely_column, refuse_misspellings, warn_of_second_columns, warn_of_unused
 from rerolltables.lists.users_list import MODIFIER, UsersList
 from rerolltables.notation.sheet_cells import is_blank
 from rerolltables.remarks import remark, warn
@@ -76,16 +77,24 @@ class ListReader:
         return [*self._defaulted(), *sorted(self.request.examples - self.request.use.keys())]
 
     def _check_headers(self, headers: Headers) -> None:
-        kind = self.request.kind
         refuse_misspellings(headers, self.request, self._unchosen())
         if not headers.taken:
-            means = worded("--use AXIS=COLUMN", for_form="the menus over the columns")
-            raise InputError(
-                f"no column is an axis of {kind.name}; the header row should name some of {listed(kind.axes)}. "
-                f"Or say which is which, with {means}"
-            )
+            raise InputError(f"no column is an axis of {self.request.kind.name}. {self._header_advice(headers)}")
         if not len(headers.sheet.table):
             raise InputError("there are no rows under the header")
+
+    def _header_advice(self, headers: Headers) -> str:
+        """What to do about a list in which no header is known."""
+        axes, columns = self.request.kind.axes, headers.sheet.table.column_names
+        if len(columns) == 1 and re.search(r"[,;|\t].*[,;|\t]", columns[0]):
+            return f"Each row is in one cell, like {quoted(columns[0])}. Split the rows with Text to Columns"
+        likely = ((name, likely_column([headers], self.request, name)) for name in axes)
+        example = next((f'"{name}={header}"' for name, header in likely if header), "AXIS=COLUMN")
+        means = worded(f"--use {example}", for_form="the menus over the columns")
+        return (
+            f"Its columns are {some_of(list(map(quoted, columns)), 10)}, and the header row should name some of "
+            f"{listed(axes)}. Or say which is which, with {means}"
+        )
 
     def _complete_values(self) -> None:
         """Add what the cells imply, add up each list's modifiers, and settle the defaults that depend on the lists."""
@@ -158,14 +167,18 @@ class ListReader:
                 )
 
     def _check_no_axis_is_missing(self) -> None:
-        """Refuse an axis that no list or option gives, if its default has several values that are not to be swept."""
+        """Refuse an axis that nothing gives, if it is required, or its default is several values that are not swept."""
         request = self.request
         settled = {*request.given, *request.set_to_all, *request.kind.swept}
         settled |= self.listed_values().keys()
-        if missing := [name for name, values in request.axes.items() if len(values) > 1 and name not in settled]:
+        required = request.kind.required_axes(settled) if request.kind.required_axes else ()
+        wanted = [name for name, values in request.axes.items() if len(values) > 1 or name in required]
+        if missing := [name for name in wanted if name not in settled]:
+            header = likely_column(self.headers, request, missing[0])
+            use = f'"{missing[0]}={header}"' if header else f"{missing[0]}=COLUMN"
             files, option = listed(one.sheet.name for one in self.lists), option_name(missing[0])
             advice = worded(
-                f"add it to the file, name it with --use {missing[0]}=COLUMN, or give it as an option, like {option}",
+                f"add it to the file, name it with --use {use}, or give it as an option, like {option}",
                 for_form=f"add it to the list, name it with {COLUMN_MENU}, or fill in {option}",
             )
             raise InputError(f"{files}: missing column {listed(missing)}; {advice}", keywords=missing)
@@ -193,6 +206,7 @@ class ListReader:
                 remark(f"With no column, by default: {', '.join(shown)}. To name a column, add --use AXIS=COLUMN.")
             for headers in self.headers:
                 warn_of_unused(headers, request, self._unchosen())
+                warn_of_second_columns(headers, request)
             for text in cautions_of(request, self.listed_values()):
                 remark(text)
         for one in self.lists:

@@ -1,17 +1,17 @@
 """Look among a list's other columns for those that the user may have meant as an axis or an option."""
 
 import re
-from collections.abc import Collection
-from difflib import get_close_matches
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from rerolltables.audience import COLUMN_MENU, worded
 from rerolltables.declare.axes import Axis
 from rerolltables.declare.columns import COST, TOGETHER, Column, normalize_name
 from rerolltables.declare.request import Request
-from rerolltables.errors import InputError, option_name, quoted, some_of
+from rerolltables.errors import InputError, closest, option_name, quoted, some_of
 from rerolltables.lists.axis_headers import Headers
 from rerolltables.lists.header_names import find_candidates
+from rerolltables.notation.numerals import plain_text
 from rerolltables.remarks import warn
 
 
@@ -20,15 +20,34 @@ def refuse_misspellings(one: Headers, request: Request, defaulted: Collection[st
     names = {normalize_name(name): name for name in _axes_of_its_side(one, request, defaulted)}
     for header in one.free():
         typed = normalize_name(header)
-        for word in get_close_matches(typed, names, n=1, cutoff=0.85):
+        # A lower likeness would take in real words, like Round for wound, so swapped letters are found separately.
+        if word := closest(typed, names, 0.85) or next((word for word in names if _is_swap(typed, word)), None):
             name = names[word]
-            is_typing_error = typed.rstrip("s") != word.rstrip("s") and get_close_matches(typed, [word], cutoff=0.9)
+            is_typing_error = typed.rstrip("s") != word.rstrip("s") and closest(typed, [word], 0.9)
             if is_typing_error or one.holds_values(header, request.kind.list_axes[name]):
                 advice = worded(
                     f"If so, correct it; if not, add --use {name}=",
                     for_form=f"If so, choose that in {COLUMN_MENU}; if not, rename the column",
                 )
                 raise InputError(f"is the column {quoted(header)} meant to be {name}? {advice}", keywords=[name])
+
+
+def _is_swap(typed: str, word: str) -> bool:
+    """Whether `typed` is the word with two neighbouring letters swapped. In a short word, that may be another word."""
+    swaps = (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1))
+    return len(word) > 4 and typed != word and typed in swaps
+
+
+def likely_column(lists: Sequence[Headers], request: Request, name: str) -> str | None:
+    """The unused column that was most likely meant for an axis that no column gives."""
+    axis = request.kind.list_axes[name]
+    for one in lists:
+        if _axes_of_its_side(one, request, [name]):
+            fitting = [header for header in one.free() if one.holds_values(header, axis)]
+            alike = [header for header in fitting if _looks_like(header, name, axis)]
+            if header := closest(name, alike, 0) or closest(name, fitting, 0.7):
+                return header
+    return None
 
 
 def warn_of_unused(one: Headers, request: Request, defaulted: Collection[str]) -> None:
@@ -64,9 +83,36 @@ def warn_of_unused(one: Headers, request: Request, defaulted: Collection[str]) -
                 break
 
 
+def warn_of_second_columns(one: Headers, request: Request) -> None:
+    """Where a column gives an axis, warn of an unused one that looks like a part of that axis, or like the whole."""
+    for taken, meaning in one.taken.items():
+        name, axis = meaning.name, request.kind.list_axes.get(meaning.name)
+        if axis is None:  # a shorthand
+            continue
+        other_names = set() if name in request.use else set(map(normalize_name, (*axis.headers, *axis.lookalikes)))
+        for header in one.free():
+            word, unused = normalize_name(header), f"{one.sheet.name}: the column {header} is not used"
+            advice = next((advice for pattern, advice in axis.part_headers if re.search(pattern, word)), None)
+            if advice and any(re.search("[1-9]", str(cell)) for cell in one.cells(header)):
+                warn(f"{unused}. {advice}.")
+            elif word in other_names and one.holds_values(header, axis):
+                advice = worded(
+                    f'To change that, add --use "{name}={header}"; to keep it, --use "{name}={taken}"',
+                    for_form=f"To change that, use {COLUMN_MENU}.",
+                )
+                warn(f"{unused}, because {name} is from {taken}. {advice}")
+
+
 def _may_be_meant(one: Headers, header: str, name: str, axis: Axis) -> bool:
-    has_its_name = normalize_name(header) == normalize_name(name)
-    return has_its_name or (_looks_like(header, name, axis) and one.holds_values(header, axis))
+    if normalize_name(header) == normalize_name(name):
+        return True
+    return _looks_like(header, name, axis) and (one.holds_values(header, axis) or _holds_mistakes(one, header, axis))
+
+
+def _holds_mistakes(one: Headers, header: str, axis: Axis) -> bool:
+    """Whether a column has cells that are about this axis but cannot be read, like a critical range of 19-20/x2."""
+    texts = [plain_text(str(cell)) for cell in one.cells(header)]
+    return any(re.search(pattern, text) for pattern, _ in axis.cell_mistakes for text in texts)
 
 
 def _axes_of_its_side(one: Headers, request: Request, names: Collection[str]) -> dict[str, Axis]:

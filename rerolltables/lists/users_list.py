@@ -1,5 +1,6 @@
 """One of a user's lists, read against a table's axes."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import cached_property
@@ -10,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from rerolltables.audience import is_form
-from rerolltables.declare.axes import Value
+from rerolltables.declare.axes import Axis, Value
 from rerolltables.declare.columns import BAND, COST, PROBLEM, Column, free_name, normalize_name
 from rerolltables.declare.request import Request
 from rerolltables.engine.arrays import Array
@@ -22,6 +23,7 @@ from rerolltables.lists.ignored_words import report_ignored
 from rerolltables.lists.name_columns import likely_names
 from rerolltables.lists.own_columns import find_decimal_mark, own_cells, own_column
 from rerolltables.lists.total_rows import find_totals
+from rerolltables.notation.rolls import Roll
 from rerolltables.notation.shorthands import Shorthand
 from rerolltables.remarks import remark, warn
 from rerolltables.rows.factors import OwnList
@@ -157,6 +159,17 @@ class UsersList:
                     remark(f"{name}: the empty cells of {column.header} count as {column.meaning.show(fallback)}.")
         for axis, values in self.values.items():
             report_ignored(name, kind, axis, values, self.values.keys())
+            if axis in self._given_by:
+                self._remark_on_bare_sizes(self._given_by[axis], kind.list_axes[axis], values)
+
+    def _remark_on_bare_sizes(self, header: str, axis: Axis, values: Sequence[Value]) -> None:
+        """Under a header like Damage Dice, 12 may well stand for a d12."""
+        is_about_dice = re.search("(die|dice|sides)$", normalize_name(header))
+        if is_about_dice and all(isinstance(roll := axis.parsed(value), Roll) and not roll.terms for value in values):
+            warn(
+                f"{self.sheet.name}: the column {header} has only numbers, so no dice are rolled. "
+                "If they are sizes of dice, write rolls, like d12 or 2d6."
+            )
 
     def warn_of_totals(self, is_grouped: bool) -> None:
         if rows := self.sheet.row_numbers[self._sources[self.is_total]].tolist():

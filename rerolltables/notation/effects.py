@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from rerolltables.errors import InputError, quoted
+from rerolltables.errors import TYPING_ERROR, InputError, closest, quoted
 from rerolltables.notation.roll_parser import parse_roll
 from rerolltables.notation.roll_size import largest_total
 
@@ -92,6 +92,7 @@ EFFECTS = (
 )
 OTHER_NAMES = {
     "twin-linked": "reroll wounds",
+    "autohit": "torrent",
     "crit (2 hits)": "sustained hits 1",
     "crit (auto-wound)": "lethal hits",
     "reroll 1s to hit": "reroll hit 1s",
@@ -156,15 +157,25 @@ def unmet_conditions(all_effects: Iterable[Effects]) -> dict[str, str]:
     }
 
 
+def without_typed_targets(all_effects: Iterable[Effects]) -> list[str]:
+    """The anti- effects that need a type of target, if none of these effects states any type."""
+    each = [stated for effects in all_effects for stated in effects.each]
+    spellings = {stated.spelling for stated in each}
+    idle = [stated for stated in each if _names_a_type(stated) and not stated.applies(spellings)]
+    typed = (stated.spelling for stated in idle if set(stated.needs).isdisjoint(_CONDITION_OF_TYPE.values()))
+    return list(dict.fromkeys(typed)) if spellings.isdisjoint(TYPES) else []
+
+
 def misspelled_types(all_effects: Iterable[Effects]) -> dict[str, str]:
     """Each type after anti- that is neither known nor stated here, with the type that it resembles."""
-    from difflib import get_close_matches
-
     each = [stated for effects in all_effects for stated in effects.each]
     types = {*TYPES, *(stated.spelling for stated in each if not stated.effect)}
-    after_anti = [stated for stated in each if stated.effect and "TYPE" in stated.effect.spelling]
-    unknown = {name for stated in after_anti for name in (*stated.needs, *stated.unless)} - types
-    return {name: close[0] for name in sorted(unknown) if (close := get_close_matches(name, types, n=1, cutoff=0.8))}
+    unknown = {name for stated in filter(_names_a_type, each) for name in (*stated.needs, *stated.unless)} - types
+    return {name: meant for name in sorted(unknown) if (meant := closest(name, types, TYPING_ERROR))}
+
+
+def _names_a_type(stated: ParsedEffect) -> bool:
+    return bool(stated.effect and "TYPE" in stated.effect.spelling)
 
 
 def examples() -> list[str]:

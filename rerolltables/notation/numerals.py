@@ -50,9 +50,8 @@ def refuse_dotted_thousands(text: str) -> None:
 def refuse_date(text: str) -> None:
     """Refuse a date where a roll belongs."""
     if _DATE.fullmatch(plain_text(text)):
-        raise InputError(
-            f"{quoted(text)} is a date, not a roll. If a spreadsheet made it from 1-4, type the roll, like d4"
-        )
+        advice = "If a spreadsheet made it from a range like 1-4, type the roll, like d4"
+        raise InputError(f"{quoted(text)} is a date, not a roll. {advice}")
 
 
 def parse_range(

@@ -306,6 +306,8 @@ def _rerolls(scan: Scanner) -> int:
     if not scan.peek(r"\("):
         return 0
     match = scan.take(r"\(([+-]?\d+)x?\)")
+    if not match and scan.peek(r"\([a-z]+\)"):
+        raise scan.error("a label goes in square brackets, like d6[hex]", start)
     if not match or abs(int(match[1])) > MAX_REROLLS:
         limits = f"from (-{MAX_REROLLS}x) to ({MAX_REROLLS}x)"
         raise scan.error(f"brackets straight after a term hold whole rerolls, {limits}. To multiply, use *", start)

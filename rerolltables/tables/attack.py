@@ -11,7 +11,13 @@ from rerolltables.declare.kind import Chart, DependentDefault, Kind, Layout, Own
 from rerolltables.declare.presentation import Alternative, Breakdown, Phrase, Presentation
 from rerolltables.engine.wargames.editions import EDITIONS
 from rerolltables.errors import blame_keyword, listed, quoted, some_of
-from rerolltables.notation.effects import glossary, misspelled_types, parse_effects, unmet_conditions
+from rerolltables.notation.effects import (
+    glossary,
+    misspelled_types,
+    parse_effects,
+    unmet_conditions,
+    without_typed_targets,
+)
 from rerolltables.planning.table_function import table_function
 from rerolltables.tables import attack_axes as axes
 from rerolltables.tables import common
@@ -51,6 +57,9 @@ def _cautions(values: Mapping[str, Sequence[Any]]) -> Iterator[str]:
     effects = [parse_effects(text) for text in texts]
     for typed, meant in misspelled_types(effects).items():
         yield f"No target is of the type {quoted(typed)}, which follows anti-. Did you mean {meant}?"
+    if idle := without_typed_targets(effects):
+        verb = "apply" if len(idle) > 1 else "applies"
+        yield f"{some_of(idle, 8)} {verb} only against a type of target, and no target has one. Give it in --traits."
     if unmet := unmet_conditions(effects):
         conditions = list(dict.fromkeys(unmet.values()))
         verb, them = ("apply", "them") if len(unmet) > 1 else ("applies", "it")
@@ -146,6 +155,7 @@ KIND = Kind(
     joint_limits=JOINT_LIMITS,
     grouping=SQUADS,
     defaults=_defaults,
+    required_axes=lambda given: () if "wound" in given else ("strength", "toughness"),
     cautions=_cautions,
     dependent_defaults={"excess": DependentDefault("edition", {name: one.excess for name, one in EDITIONS.items()})},
     swept=("buff",),

@@ -55,6 +55,7 @@ _CRIT = Numbers(
     common.TARGET.most,
     cell_words=r"\s*[-\u2013]\s*20$",  # 19-20
     lookalikes=("critical",),
+    cell_mistakes=((r"x\d", "has a multiplier, which is not supported; keep only the range, like 19-20 or 20"),),
     side="attacker",
 )
 _DAMAGE = replace(
@@ -62,6 +63,13 @@ _DAMAGE = replace(
     label="Damage",
     description="The damage of a hit, which is never under 0.",
     headers=("Dmg",),
+    part_headers=(
+        ("sneak|smite", "If it counts once a turn, put the whole damage of that hit in a column headed First Hit"),
+        (
+            "(damage|dmg)(bonus|mod|2$)|(bonus|extra|additional|secondary)(damage|dmg)",
+            "If it adds to the damage, write the sum in one cell, like d8+d6+4",
+        ),
+    ),
     cell_mistakes=(
         (r"[ (]x ?\d+\)?$|^\d+ ?x ", "looks like several attacks; put their number in a column headed Attacks"),
         (r"(/|\bor )[ \d(]{0,9}d\d", "has alternatives; give each its own row"),
@@ -111,6 +119,8 @@ _DC = Numbers(
     other_spellings=(("-", None), ("n/a", None)),
     cell_words=rf"\bdc|\b({_ABILITIES}|sav|throw)[a-z]*|[()]",  # DC 15 Dex save
     headers=("Save DC", "Spell DC"),
+    lookalikes=("attack/save",),
+    cell_mistakes=((r"^[a-z ]*\bsav[a-z ]*$", "has no DC; add its number, like DC 15 Dex save"),),
     side="attacker",
     only_if_given=True,
 )

@@ -49,6 +49,9 @@ def test_a_stat_block_with_two_kinds_of_damage():
 
 def test_a_number_in_brackets_can_still_be_rerolls():
     assert strike(Damage="2d6(1)").damage == strike(Damage="2d6 (1x)").damage == "2d6(1x)"
+    assert strike(Damage="1d10+4(2x)").damage == "d10(2x)+4"
+    with pytest.warns(UserWarning, match="If it means more attacks"):
+        assert strike(Damage="1d10+4 (2x)").damage == "d10(2x)+4"
 
 
 @pytest.mark.parametrize(
@@ -77,6 +80,8 @@ def test_a_number_in_brackets_can_still_be_rerolls():
         ("1d6 x2", "a column headed Attacks"),
         ("1d8+3 (×2)", "a column headed Attacks"),
         ("2x 1d10+4", "a column headed Attacks"),
+        ("1d6+4 (hex)", "a label goes in square brackets"),
+        ("rapid fire 1", "'rapid fire 1'"),
         ("4.5", "only whole numbers"),
         ("1.000", "only whole numbers"),
     ],

@@ -321,7 +321,7 @@ def test_whole_armies_from_exports(run):
 
 def test_a_list_must_bring_its_profile_and_an_empty_hit_is_not_automatic():
     weapons = pd.DataFrame({"A": 2, "BS": [3, None], "S": 4, "D": 1})
-    with pytest.raises(rt.InputError, match="missing column save and wounds"):
+    with pytest.raises(rt.InputError, match="missing column toughness, save and wounds"):
         rt.attack(rows_from=weapons)
     with pytest.raises(rt.InputError, match="column BS: the cell is empty"):
         rt.attack(rows_from=weapons, toughness=4, save=4, wounds=1)

@@ -1,0 +1,119 @@
+"""Columns that a user meant to count are never passed over in silence, and a refusal points to the likely one."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import rerolltables as rt
+
+TARGET = {"toughness": 4, "save": 7, "wounds": 1, "buff": "none"}
+
+
+def strike(cells, **keywords):
+    return rt.strike(rows_from=pd.DataFrame([cells]), armor=14, rerolls=0, **keywords).iloc[0]
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "advice"),
+    [
+        ("Damage Bonus", "+4", "write the sum"),
+        ("damage_bonus", 4, "write the sum"),
+        ("Dmg Mod", "-1", "write the sum"),
+        ("Extra Damage", "2d6 fire", "write the sum"),
+        ("Damage 2", "d6", "write the sum"),
+        ("Sneak Attack", "3d6", "First Hit"),
+    ],
+)
+@pytest.mark.parametrize("use", [None, "damage=Damage"])
+def test_more_damage_in_another_column_gets_a_warning(header, cell, advice, use):
+    with pytest.warns(UserWarning, match=f"the column {header} is not used.*{advice}"):
+        assert strike({"To Hit": 7, "Damage": "d8", header: cell}, use=use).damage == "d8"
+
+
+def test_columns_that_add_no_damage_get_no_warning():
+    cells = {"To Hit": 7, "Damage": "d8+4", "Damage Bonus": 0, "Damage Type": "fire", "Average Damage": 8.5}
+    assert strike(cells).mean_damage == pytest.approx(0.7 * 8.5 + 0.05 * 4.5)
+
+
+@pytest.mark.parametrize("header", ["To Hit", "Attack"])
+def test_a_second_column_for_an_axis_gets_a_warning_until_the_user_chooses(header):
+    cells = {header: "+7", "Damage": "d8", "Bonus": 3}
+    with pytest.warns(UserWarning, match=f"the column {header} is not used, because bonus is from Bonus"):
+        assert strike(cells).bonus == "3"
+    assert strike(cells, use=f"bonus={header}").bonus == "7"
+    assert strike(cells, use="bonus=Bonus").bonus == "3"
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "axis", "refusal"),
+    [
+        ("Critical", "18-20/x2", "crit", "has a multiplier"),
+        ("Critical", "×3", "crit", "has a multiplier"),
+        ("Attack/Save", "DEX Save", "dc", "has no DC"),
+    ],
+)
+def test_a_column_about_an_axis_gets_a_warning_although_its_cells_cannot_be_read(header, cell, axis, refusal):
+    cells = {"To Hit": 7, "Damage": "d8", header: cell}
+    with pytest.warns(UserWarning, match=f"{axis}={header}"):
+        strike(cells)
+    with pytest.raises(rt.InputError, match=refusal):
+        strike(cells, use={axis: header})
+
+
+def test_numbers_under_a_header_about_dice_get_a_warning():
+    with pytest.warns(UserWarning, match="DamageDice has only numbers"):
+        strike({"DamageDice": 12}, use="damage=DamageDice")
+    assert strike({"DamageDice": "d12"}, use="damage=DamageDice").damage == "d12"
+
+
+@pytest.mark.parametrize(("header", "axis"), [("Damgae", "damage"), ("Bonsu", "bonus")])
+def test_two_swapped_letters_in_a_header_are_refused(header, axis):
+    with pytest.raises(rt.InputError, match=f"'{header}' meant to be {axis}"):
+        strike({"Crit": 19, header: 4})
+
+
+def test_a_real_word_near_an_axis_stays_the_users_own():
+    weapon = pd.DataFrame([{"Round": 2, "A": 2, "BS": 3, "S": 4, "D": 1}])
+    assert rt.attack(rows_from=weapon, **TARGET).Round[0] == 2
+
+
+def test_a_missing_toughness_is_a_missing_column_and_not_a_fault_of_the_weapons():
+    weapons = pd.DataFrame([{"A": 2, "BS": 3, "S": 4, "D": 1}])
+    units = pd.DataFrame([{"Tough": 5, "Sv": 5, "W": 1}])
+    with pytest.raises(rt.InputError, match=r'missing column toughness.*--use "toughness=Tough"') as raised:
+        rt.attack(rows_from=[weapons, units])
+    assert (raised.value.keywords, raised.value.cells) == (("toughness",), ())
+    assert rt.attack(rows_from=[weapons, units], wound=4, buff="none").mean_wounds[0] == pytest.approx(2 / 3)
+
+
+def test_a_list_with_no_known_header_shows_its_columns_and_the_likeliest(refused):
+    Path("weapons.csv").write_text("Name,DamageDiceCount,DamageDice,DamageType\nAxe,1,d12,slashing\n")
+    message = refused("strike --rows-from weapons.csv")
+    assert "'Name', 'DamageDiceCount'" in message and '--use "damage=DamageDice"' in message
+
+
+def test_rows_that_are_each_in_one_cell_are_named_as_the_cause(refused):
+    Path("units.csv").write_text('"name|T|Sv|W|"\n"Boy|5|5+|1|"\n')
+    assert "Each row is in one cell" in refused("attack --rows-from units.csv")
+
+
+@pytest.mark.parametrize(
+    ("keywords", "traits", "idle"),
+    [
+        ("anti-vehicle 4+", "none", ["anti-vehicle 4+"]),
+        ("anti-vehicle 4+", "cover", ["anti-vehicle 4+"]),
+        ("anti-vehicle 4+", "infantry", []),
+        ("anti-non-vehicle 4+", "none", []),
+        ("anti-charge (+1 rend)", "none", []),
+    ],
+)
+def test_anti_gets_a_remark_if_no_target_has_a_type(run, keywords, traits, idle):
+    outcome = run(f'attack --attacks 2 --keywords "{keywords}" --traits {traits}')
+    assert outcome.status == 0 and re.findall("(.*) applies only against a type", outcome.err) == idle
+
+
+def test_autohit_is_torrent():
+    weapon = pd.DataFrame([{"A": 6, "BS": 3, "S": 4, "D": 1, "Keywords": "Autohit"}])
+    assert rt.attack(rows_from=weapon, **TARGET).mean_hits[0] == pytest.approx(6)
