@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from decimal import Decimal
 from typing import NamedTuple
 
-TYPING_ERROR = 0.8  # for `closest`: a word this like another is probably a misspelling of it
+TYPING_ERROR = 0.8  # the least likeness, for `closest`, at which a word is probably a misspelling
 
 
 class Cell(NamedTuple):

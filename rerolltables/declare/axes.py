@@ -36,6 +36,8 @@ class Axis(ABC):
     hints: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)  # a header, and the value that it suggests
     # A pattern that shows a cell to be meant for something else, and what to tell the user.
     cell_mistakes: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)
+    cell_cautions: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)  # likewise, for a cell that is read
+    required_unless: str = field(default="", kw_only=True)  # with lists, either this axis or that one must be given
     needs: str = field(default="", kw_only=True)  # it has no effect unless this other axis is given
     side: Side | None = field(default=None, kw_only=True)  # whom it describes, in a table with two sides
     legend: str = field(default="", kw_only=True)  # explains the values to a newcomer, under a grid or chart

@@ -157,8 +157,6 @@ class Kind:
     all_values: Mapping[str, AllValues] = field(default_factory=dict)
     shorthands: tuple[Shorthand, ...] = ()
     swept: tuple[str, ...] = ()  # axes whose several default values are each tried on every row of a user's list
-    # Takes the axes that lists and options give. Returns those that are then required, although they have a default.
-    required_axes: Callable[[Collection[str]], Sequence[str]] | None = None
     # Takes the keywords given, and whether there are lists. Returns the defaults that change because of them.
     defaults: Callable[[Mapping[str, Any], bool], Mapping[str, Any]] | None = None
     # Takes the values that the user gave each axis, in options or lists. Returns the defaults that change with them.

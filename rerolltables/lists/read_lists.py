@@ -171,7 +171,8 @@ class ListReader:
         request = self.request
         settled = {*request.given, *request.set_to_all, *request.kind.swept}
         settled |= self.listed_values().keys()
-        required = request.kind.required_axes(settled) if request.kind.required_axes else ()
+        axes = request.kind.axes
+        required = [name for name, axis in axes.items() if axis.required_unless not in ("", *settled)]
         wanted = [name for name, values in request.axes.items() if len(values) > 1 or name in required]
         if missing := [name for name in wanted if name not in settled]:
             header = likely_column(self.headers, request, missing[0])
@@ -181,6 +182,8 @@ class ListReader:
                 f"add it to the file, name it with --use {use}, or give it as an option, like {option}",
                 for_form=f"add it to the list, name it with {COLUMN_MENU}, or fill in {option}",
             )
+            if replaceable := [name for name in missing if name in required]:
+                advice += f". With {axes[replaceable[0]].required_unless}, you need no {listed(replaceable, 'or')}"
             raise InputError(f"{files}: missing column {listed(missing)}; {advice}", keywords=missing)
 
     def _refuse_bad_rows(self) -> None:

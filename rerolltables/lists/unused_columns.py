@@ -43,7 +43,7 @@ def likely_column(lists: Sequence[Headers], request: Request, name: str) -> str 
     axis = request.kind.list_axes[name]
     for one in lists:
         if _axes_of_its_side(one, request, [name]):
-            fitting = [header for header in one.free() if one.holds_values(header, axis)]
+            fitting = [header for header in _whole_columns(one, request) if one.holds_values(header, axis)]
             alike = [header for header in fitting if _looks_like(header, name, axis)]
             if header := closest(name, alike, 0) or closest(name, fitting, 0.7):
                 return header
@@ -66,7 +66,7 @@ def warn_of_unused(one: Headers, request: Request, defaulted: Collection[str]) -
     for name, axis in _axes_of_its_side(one, request, defaulted).items():
         option = option_name(name)
         default = "all" if name in request.set_to_all else axis.spell(request.values(name))
-        if headers := [header for header in one.free() if _may_be_meant(one, header, name, axis)]:
+        if headers := [header for header in _whole_columns(one, request) if _may_be_meant(one, header, name, axis)]:
             columns = f"columns {some_of(headers)} are" if len(headers) > 1 else f"column {headers[0]} is"
             advice = worded(
                 f'To change that, add --use "{name}={headers[0]}"; to keep it, --use {name}=',
@@ -84,23 +84,33 @@ def warn_of_unused(one: Headers, request: Request, defaulted: Collection[str]) -
 
 
 def warn_of_second_columns(one: Headers, request: Request) -> None:
-    """Where a column gives an axis, warn of an unused one that looks like a part of that axis, or like the whole."""
+    """Warn of unused columns that add to a used one, or that have another name for its axis."""
     for taken, meaning in one.taken.items():
         name, axis = meaning.name, request.kind.list_axes.get(meaning.name)
         if axis is None:  # a shorthand
             continue
-        other_names = set() if name in request.use else set(map(normalize_name, (*axis.headers, *axis.lookalikes)))
+        other_names = set() if name in request.use else set(map(normalize_name, axis.headers))
         for header in one.free():
-            word, unused = normalize_name(header), f"{one.sheet.name}: the column {header} is not used"
-            advice = next((advice for pattern, advice in axis.part_headers if re.search(pattern, word)), None)
+            unused, advice = f"{one.sheet.name}: the column {header} is not used", _advice_for_part(header, axis)
             if advice and any(re.search("[1-9]", str(cell)) for cell in one.cells(header)):
-                warn(f"{unused}. {advice}.")
-            elif word in other_names and one.holds_values(header, axis):
+                warn(f"{unused}. {advice}. To stop this warning, remove or rename the column.")
+            elif normalize_name(header) in other_names and one.holds_values(header, axis):
                 advice = worded(
                     f'To change that, add --use "{name}={header}"; to keep it, --use "{name}={taken}"',
                     for_form=f"To change that, use {COLUMN_MENU}.",
                 )
                 warn(f"{unused}, because {name} is from {taken}. {advice}")
+
+
+def _advice_for_part(header: str, axis: Axis) -> str | None:
+    """What to do about a column like Damage Bonus. None if the header names no part of this axis."""
+    return next((advice for pattern, advice in axis.part_headers if re.search(pattern, normalize_name(header))), None)
+
+
+def _whole_columns(one: Headers, request: Request) -> list[str]:
+    """The unused columns that could be a whole axis. Damage Bonus is neither the damage nor the attack's bonus."""
+    axes = request.kind.axes.values()
+    return [header for header in one.free() if not any(_advice_for_part(header, axis) for axis in axes)]
 
 
 def _may_be_meant(one: Headers, header: str, name: str, axis: Axis) -> bool:

@@ -15,7 +15,7 @@ from rerolltables.declare.axes import Axis, Value
 from rerolltables.declare.columns import BAND, COST, PROBLEM, Column, free_name, normalize_name
 from rerolltables.declare.request import Request
 from rerolltables.engine.arrays import Array
-from rerolltables.errors import Cell, InputError, listed, some_of
+from rerolltables.errors import Cell, InputError, listed, quoted, some_of
 from rerolltables.lists.axis_cells import AxisCells, Reading, expand_ranges, read_cells
 from rerolltables.lists.axis_headers import Headers
 from rerolltables.lists.bad_rows import Fault
@@ -23,6 +23,7 @@ from rerolltables.lists.ignored_words import report_ignored
 from rerolltables.lists.name_columns import likely_names
 from rerolltables.lists.own_columns import find_decimal_mark, own_cells, own_column
 from rerolltables.lists.total_rows import find_totals
+from rerolltables.notation.numerals import plain_text
 from rerolltables.notation.rolls import Roll
 from rerolltables.notation.shorthands import Shorthand
 from rerolltables.remarks import remark, warn
@@ -159,12 +160,15 @@ class UsersList:
                     remark(f"{name}: the empty cells of {column.header} count as {column.meaning.show(fallback)}.")
         for axis, values in self.values.items():
             report_ignored(name, kind, axis, values, self.values.keys())
-            if axis in self._given_by:
-                self._remark_on_bare_sizes(self._given_by[axis], kind.list_axes[axis], values)
+        for axis, header in self._given_by.items():
+            self._warn_of_doubtful_cells(header, kind.list_axes[axis], self.values[axis])
 
-    def _remark_on_bare_sizes(self, header: str, axis: Axis, values: Sequence[Value]) -> None:
-        """Under a header like Damage Dice, 12 may well stand for a d12."""
-        is_about_dice = re.search("(die|dice|sides)$", normalize_name(header))
+    def _warn_of_doubtful_cells(self, header: str, axis: Axis, values: Sequence[Value]) -> None:
+        """Warn of cells that were read, but may have been meant otherwise."""
+        for pattern, advice in axis.cell_cautions:
+            if cells := [cell for cell in self.headers.cells(header) if re.search(pattern, plain_text(str(cell)))]:
+                warn(f"{self.sheet.name}: in the column {header}, {quoted(cells[0])} {advice}.")
+        is_about_dice = re.search("(die|dice|sides)$", normalize_name(header))  # where 12 may stand for a d12
         if is_about_dice and all(isinstance(roll := axis.parsed(value), Roll) and not roll.terms for value in values):
             warn(
                 f"{self.sheet.name}: the column {header} has only numbers, so no dice are rolled. "

@@ -92,6 +92,7 @@ EFFECTS = (
 )
 OTHER_NAMES = {
     "twin-linked": "reroll wounds",
+    "auto-hit": "torrent",
     "autohit": "torrent",
     "crit (2 hits)": "sustained hits 1",
     "crit (auto-wound)": "lethal hits",
@@ -158,11 +159,11 @@ def unmet_conditions(all_effects: Iterable[Effects]) -> dict[str, str]:
 
 
 def without_typed_targets(all_effects: Iterable[Effects]) -> list[str]:
-    """The anti- effects that need a type of target, if none of these effects states any type."""
+    """The anti- effects that need a known type of target, if none of these effects states one."""
     each = [stated for effects in all_effects for stated in effects.each]
     spellings = {stated.spelling for stated in each}
     idle = [stated for stated in each if _names_a_type(stated) and not stated.applies(spellings)]
-    typed = (stated.spelling for stated in idle if set(stated.needs).isdisjoint(_CONDITION_OF_TYPE.values()))
+    typed = (stated.spelling for stated in idle if set(stated.needs) <= set(TYPES))
     return list(dict.fromkeys(typed)) if spellings.isdisjoint(TYPES) else []
 
 

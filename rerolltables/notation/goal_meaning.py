@@ -92,7 +92,7 @@ def _check_term(term: GoalTerm, hand: Hand, other: Hand | None = None) -> None:
 
 
 def _needs_against(term: GoalTerm | Sets) -> InputError:
-    return InputError(f"at {quoted(term)}: this needs the other side's dice. Give them as --against, like 2d6")
+    return InputError(f"at {quoted(term)}: this needs the other side's dice. Give them in --against, like 2d6")
 
 
 def _symbols(hand: Hand) -> list[str]:

@@ -119,7 +119,7 @@ def parse_their_hand(text: str) -> Hand:
 
 def _refuse_two_sides(text: str) -> None:
     if sides := re.fullmatch(r"(.+?)\s+(?:vs\.?|v|versus|against)\s+([^{}]+(?:\{.*)?)", text.strip(), re.IGNORECASE):
-        raise InputError(f"{quoted(text)} has both sides. Give {sides[1]} as your dice, and {sides[2]} as --against")
+        raise InputError(f"{quoted(text)} has both sides. Give {sides[1]} as your dice, and {sides[2]} in --against")
 
 
 def unfold_hand(text: str) -> Iterator[str]:
@@ -137,7 +137,7 @@ def _add_term(scan: Scanner, hand: Hand) -> Hand:
     if not scan.take("d"):
         return hand._replace(constant=hand.constant + sign * number)
     if sign < 0:
-        why = "dice cannot be subtracted here. Give them as --against, and use their total in the goal"
+        why = "dice cannot be subtracted here. Give them in --against, and use their total in the goal"
         raise scan.error(why, start)
     if not number:
         raise scan.error("the number of dice must be 1 or more", start)

@@ -59,7 +59,7 @@ def _cautions(values: Mapping[str, Sequence[Any]]) -> Iterator[str]:
         yield f"No target is of the type {quoted(typed)}, which follows anti-. Did you mean {meant}?"
     if idle := without_typed_targets(effects):
         verb = "apply" if len(idle) > 1 else "applies"
-        yield f"{some_of(idle, 8)} {verb} only against a type of target, and no target has one. Give it in --traits."
+        yield f"{some_of(idle, 8)} {verb} only if the target's type is among its traits, and no target has a type."
     if unmet := unmet_conditions(effects):
         conditions = list(dict.fromkeys(unmet.values()))
         verb, them = ("apply", "them") if len(unmet) > 1 else ("applies", "it")
@@ -155,7 +155,6 @@ KIND = Kind(
     joint_limits=JOINT_LIMITS,
     grouping=SQUADS,
     defaults=_defaults,
-    required_axes=lambda given: () if "wound" in given else ("strength", "toughness"),
     cautions=_cautions,
     dependent_defaults={"excess": DependentDefault("edition", {name: one.excess for name, one in EDITIONS.items()})},
     swept=("buff",),

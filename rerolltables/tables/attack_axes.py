@@ -54,7 +54,7 @@ HIT = _die(
     "The number needed to hit. auto, or N/A or a dash in a list, hits with no roll and is never critical.",
     most=6,
     side="attacker",
-    headers=("BS", "WS", "BS_WS", "To Hit"),
+    headers=("BS", "WS", "BS_WS", "To Hit", "Hit Roll"),
     empty="auto",
     other_spellings=_NONE,
 )
@@ -65,6 +65,7 @@ STRENGTH = _number(
     100,
     side="attacker",
     headers=("S", "Str"),
+    required_unless="wound",
     empty="none",
     other_spellings=_NONE,
 )
@@ -73,7 +74,7 @@ WOUND = _die(
     "The number needed to wound, if you give it in place of strength and toughness.",
     most=6,
     side="attacker",
-    headers=("Wnd", "To Wound"),
+    headers=("Wnd", "To Wound", "Wound Roll"),
     empty="none",
     other_spellings=_NONE,
 )
@@ -100,7 +101,15 @@ KEYWORDS = _effects(
     lookalikes=("description", "special"),
 )
 TOUGHNESS = _number(
-    "Toughness", "The target's toughness.", 1, 100, side="defender", headers=("T",), empty="none", other_spellings=_NONE
+    "Toughness",
+    "The target's toughness.",
+    1,
+    100,
+    side="defender",
+    headers=("T",),
+    required_unless="wound",
+    empty="none",
+    other_spellings=_NONE,
 )
 SAVE = _save(
     "Save",

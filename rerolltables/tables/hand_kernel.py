@@ -49,7 +49,7 @@ def check_showing(roll: Hand, against: Hand, showing: Showing) -> None:
         if against.kinds and not showing.theirs:
             raise InputError(f"showing needs their faces too, after vs, like {showing} vs {_first_throw(against)}")
         if showing.theirs and not against.kinds:
-            raise InputError("showing has faces after vs, so it needs their dice. Give them as --against, like 2d6")
+            raise InputError("showing has faces after vs, so it needs their dice. Give them in --against, like 2d6")
         split_by_kind(against, showing.theirs)
 
 

@@ -10,18 +10,17 @@ from rerolltables.notation.numerals import plain_letters, refuse_date, refuse_si
 from rerolltables.notation.roll_parser import parse_roll
 from rerolltables.notation.roll_text import check_length
 from rerolltables.notation.sheet_cells import FOOTNOTE_MARKS
-from rerolltables.remarks import warn
 
 _DAMAGE_TYPES = (
     "acid|bleed|bludgeoning|cold|electricity|fire|force|lightning|mental|necrotic|negative|piercing|poison|positive|"
     "psychic|radiant|slashing|sonic|spirit|thunder|vitality|void"
 )
 # These are left for `re` to compile when they are first used, which keeps start-up quick.
-_DAMAGE_WORDS = rf"(?i)(?<![a-z]{{3}})(?:\s+(?:(?:non)?magical\s+)?(?:{_DAMAGE_TYPES}|damage|dmg|to hit)\b)+"
+_DAMAGE_WORD = rf"(?:(?:non)?magical\s+)?(?:{_DAMAGE_TYPES}|damage|dmg|to hit)\b"
+_DAMAGE_WORDS = rf"(?i)(?<![a-z]{{3}})(?:\s+{_DAMAGE_WORD}|\s*\({_DAMAGE_WORD}\))+"  # not the fire of "rapid fire"
 _LABEL = r"(?i)^(?:hit|damage|dmg|attack|to hit)\s*:\s*"
 _AVERAGE_BEFORE = r"(?i)(?<![\w.)}\]])(\d+(?:\.\d+)?)\s*\(([^()]*d\d[^()]*)\)"  # 7 (1d8+3)
 _NUMBER_AFTER = r"(?i)(.*d\d.*?)(\s*)\((\d+(?:\.\d+)?)\)"  # 1d8+3 (7)
-_TIMES_AFTER = r"\s(\([2-9]x\))$"  # 1d10+4 (2x)
 _SECOND_ROLL = r"(?i)(?:^|[\s+])\d*d\d+(?:\s*[-+]\s*(?:\d*d)?\d+)*+\s*(\([^()]*d\d[^()]*\))"  # 1d6+4 (1d8)
 _DICE_IN_LABEL = r"(?i)(?<!\[)\[[^][]*d\d[^][]*\]"  # 1d8+4 [+3d6 sneak]
 _SUM_OF_NUMBERS = r"[+-]?\s*\d+(\s*[-+]\s*\d+)+"
@@ -48,8 +47,6 @@ class Rolls(Text):
             raise InputError(f"{quoted(text)} is a sum with no dice; write one number, or a roll like d8+3")
         if self.is_amount and (label := re.search(_DICE_IN_LABEL, text)):
             raise InputError(f"{label[0]} is a label, so its dice would not count; add them to the roll, or remove it")
-        if self.is_amount and (times := re.search(_TIMES_AFTER, text)):
-            warn(f"in {quoted(text)}, {times[1]} is read as rerolls. If it means more attacks, use a column Attacks.")
         if match := re.fullmatch(_NUMBER_AFTER, text):
             roll, space, number = match.groups()
             if _is_average(number, roll) or (self.is_amount and _is_odd_for_rerolls(space, number)):

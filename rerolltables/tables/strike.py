@@ -55,7 +55,7 @@ _CRIT = Numbers(
     common.TARGET.most,
     cell_words=r"\s*[-\u2013]\s*20$",  # 19-20
     lookalikes=("critical",),
-    cell_mistakes=((r"x\d", "has a multiplier, which is not supported; keep only the range, like 19-20 or 20"),),
+    cell_mistakes=((r"x\d", "has a multiplier, which is not supported; type the range alone, like 19-20 or 20"),),
     side="attacker",
 )
 _DAMAGE = replace(
@@ -64,9 +64,12 @@ _DAMAGE = replace(
     description="The damage of a hit, which is never under 0.",
     headers=("Dmg",),
     part_headers=(
-        ("sneak|smite", "If it counts once a turn, put the whole damage of that hit in a column headed First Hit"),
         (
-            "(damage|dmg)(bonus|mod|2$)|(bonus|extra|additional|secondary)(damage|dmg)",
+            "^(sneak(attack)?|(divine)?smite)(dice|damage|dmg)?$",
+            "If it counts once a turn, put the whole damage of that hit in a column headed First Hit",
+        ),
+        (
+            "(damage|dmg)(bonus|mod)|^(damage|dmg)2$|(bonus|extra|additional|secondary)(damage|dmg)",
             "If it adds to the damage, write the sum in one cell, like d8+d6+4",
         ),
     ),
@@ -74,6 +77,7 @@ _DAMAGE = replace(
         (r"[ (]x ?\d+\)?$|^\d+ ?x ", "looks like several attacks; put their number in a column headed Attacks"),
         (r"(/|\bor )[ \d(]{0,9}d\d", "has alternatives; give each its own row"),
     ),
+    cell_cautions=((r" \([2-9]x\)$", "is read as rerolls. If it means several attacks, use a column Attacks"),),
     is_amount=True,
 )
 _ATTACKS = Numbers(
@@ -120,6 +124,7 @@ _DC = Numbers(
     cell_words=rf"\bdc|\b({_ABILITIES}|sav|throw)[a-z]*|[()]",  # DC 15 Dex save
     headers=("Save DC", "Spell DC"),
     lookalikes=("attack/save",),
+    is_absolute=True,
     cell_mistakes=((r"^[a-z ]*\bsav[a-z ]*$", "has no DC; add its number, like DC 15 Dex save"),),
     side="attacker",
     only_if_given=True,

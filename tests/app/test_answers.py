@@ -92,7 +92,7 @@ def test_an_example_value_does_not_silence_the_warning_of_an_unused_column():
         ("opposed", ["offense_die,low_face\n20,0\n"], {}, "choose “your own”"),
         ("opposed", ["offense_die,points\n20,3\n"], {}, "“Points” is an option"),
         ("target", [], {"offense_die": "5000", "target": ""}, "type all under “Target”"),
-        ("hand", [], {"roll": "3d6 vs 2d6"}, "2d6 as “Against”"),
+        ("hand", [], {"roll": "3d6 vs 2d6"}, "2d6 in “Against”"),
         ("hand", [], {"goal": "large straight"}, "Write run>=5"),
         ("hand", [], {"goal": "straight"}, "Write run>=5"),
         ("hand", [], {"goal": "small straight or yahtzee"}, "Write run>=4 or set>=5"),

@@ -42,6 +42,10 @@ def test_a_whole_number_with_decimals_in_a_column_of_rolls(decimals):
     assert (row.damage, row.bonus, row.mean_damage) == ("4", "7", pytest.approx(0.65 * 4))
 
 
+def test_a_damage_type_in_brackets():
+    assert strike(Damage="1d8 (slashing) + 1d6 (fire)").damage == "d8+d6"
+
+
 def test_a_stat_block_with_two_kinds_of_damage():
     assert strike(Damage="7 (1d8+3) slashing damage plus 3 (1d6) fire damage").damage == "d8+d6+3"
     assert strike(Damage="7 (1d8+3) + 3 (1d6)").damage == strike(Damage="1d8+3 plus 3 (1d6) fire").damage == "d8+d6+3"
@@ -50,7 +54,7 @@ def test_a_stat_block_with_two_kinds_of_damage():
 def test_a_number_in_brackets_can_still_be_rerolls():
     assert strike(Damage="2d6(1)").damage == strike(Damage="2d6 (1x)").damage == "2d6(1x)"
     assert strike(Damage="1d10+4(2x)").damage == "d10(2x)+4"
-    with pytest.warns(UserWarning, match="If it means more attacks"):
+    with pytest.warns(UserWarning, match=r"column Damage.*If it means several attacks"):
         assert strike(Damage="1d10+4 (2x)").damage == "d10(2x)+4"
 
 

@@ -33,11 +33,12 @@ def test_more_damage_in_another_column_gets_a_warning(header, cell, advice, use)
 
 
 def test_columns_that_add_no_damage_get_no_warning():
-    cells = {"To Hit": 7, "Damage": "d8+4", "Damage Bonus": 0, "Damage Type": "fire", "Average Damage": 8.5}
+    cells = {"To Hit": 7, "Damage": "d8+4", "Damage Bonus": 0, "Damage Type": "fire", "Avg Damage 2": 8.5}
+    cells |= {"Hit %": 70, "Smite Slots": 2}
     assert strike(cells).mean_damage == pytest.approx(0.7 * 8.5 + 0.05 * 4.5)
 
 
-@pytest.mark.parametrize("header", ["To Hit", "Attack"])
+@pytest.mark.parametrize("header", ["To Hit", "Attack Bonus"])
 def test_a_second_column_for_an_axis_gets_a_warning_until_the_user_chooses(header):
     cells = {header: "+7", "Damage": "d8", "Bonus": 3}
     with pytest.warns(UserWarning, match=f"the column {header} is not used, because bonus is from Bonus"):
@@ -88,8 +89,21 @@ def test_a_missing_toughness_is_a_missing_column_and_not_a_fault_of_the_weapons(
     assert rt.attack(rows_from=[weapons, units], wound=4, buff="none").mean_wounds[0] == pytest.approx(2 / 3)
 
 
+def test_a_list_without_strength_is_told_of_the_wound_roll():
+    weapon = {"A": 2, "Hit Roll": "3+", "D": 1}
+    with pytest.raises(rt.InputError, match="With wound, you need no strength or toughness"):
+        rt.attack(rows_from=pd.DataFrame([weapon]), save=7, wounds=1)
+    table = rt.attack(rows_from=pd.DataFrame([weapon | {"Wound Roll": "4+"}]), save=7, wounds=1, buff="none")
+    assert table.mean_wounds[0] == pytest.approx(2 / 3)
+
+
+def test_an_attack_bonus_is_never_read_as_a_save_dc():
+    with pytest.raises(rt.InputError, match="is a change to another value"):
+        strike({"Damage": "d10", "Attack/Save": "+7"}, use="dc=Attack/Save")
+
+
 def test_a_list_with_no_known_header_shows_its_columns_and_the_likeliest(refused):
-    Path("weapons.csv").write_text("Name,DamageDiceCount,DamageDice,DamageType\nAxe,1,d12,slashing\n")
+    Path("weapons.csv").write_text("Name,DamageDiceCount,DamageDice,Dmg Bonus,Damage Mod\nAxe,1,d12,3,3\n")
     message = refused("strike --rows-from weapons.csv")
     assert "'Name', 'DamageDiceCount'" in message and '--use "damage=DamageDice"' in message
 
@@ -105,15 +119,17 @@ def test_rows_that_are_each_in_one_cell_are_named_as_the_cause(refused):
         ("anti-vehicle 4+", "none", ["anti-vehicle 4+"]),
         ("anti-vehicle 4+", "cover", ["anti-vehicle 4+"]),
         ("anti-vehicle 4+", "infantry", []),
+        ("anti-ork 4+", "none", []),
         ("anti-non-vehicle 4+", "none", []),
         ("anti-charge (+1 rend)", "none", []),
     ],
 )
 def test_anti_gets_a_remark_if_no_target_has_a_type(run, keywords, traits, idle):
     outcome = run(f'attack --attacks 2 --keywords "{keywords}" --traits {traits}')
-    assert outcome.status == 0 and re.findall("(.*) applies only against a type", outcome.err) == idle
+    assert outcome.status == 0 and re.findall("(.*) applies only if the target", outcome.err) == idle
 
 
-def test_autohit_is_torrent():
-    weapon = pd.DataFrame([{"A": 6, "BS": 3, "S": 4, "D": 1, "Keywords": "Autohit"}])
+@pytest.mark.parametrize("word", ["Autohit", "auto-hit"])
+def test_autohit_is_torrent(word):
+    weapon = pd.DataFrame([{"A": 6, "BS": 3, "S": 4, "D": 1, "Keywords": word}])
     assert rt.attack(rows_from=weapon, **TARGET).mean_hits[0] == pytest.approx(6)
