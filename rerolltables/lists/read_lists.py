@@ -1,6 +1,5 @@
 """`--rows-from`: the user's own lists, in place of a grid. With several, every combination of their rows."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 from rerolltables.audience import COLUMN_MENU, is_form, worded
@@ -8,7 +7,7 @@ from rerolltables.declare.axes import Value
 from rerolltables.declare.columns import COST, TOGETHER
 from rerolltables.declare.request import Request
 from rerolltables.engine.arrays import Array
-from rerolltables.errors import InputError, blame, blame_keyword, listed, option_name, quoted, some_of
+from rerolltables.errors import InputError, blame, blame_keyword, listed
 from rerolltables.formats.reading.read_any import read_sheet
 from rerolltables.formats.reading.sheet import Sheet
 from rerolltables.lists.axis_headers import Headers, expected_names, take_columns
@@ -16,7 +15,8 @@ from rerolltables.lists.bad_rows import Fault, report
 from rerolltables.lists.column_options import find_own_column, read_costs
 from rerolltables.lists.groups import Groups
 from rerolltables.lists.joint_limits import check_joint_limits
-from rerolltables.lists.unused_columns import likely_column, refuse_misspellings, warn_of_second_columns, warn_of_unused
+from rerolltables.lists.missing_columns import refuse_missing_axes, refuse_unknown_headers
+from rerolltables.lists.unused_columns import refuse_misspellings, warn_of_second_columns, warn_of_unused
 from rerolltables.lists.users_list import MODIFIER, UsersList
 from rerolltables.notation.sheet_cells import is_blank
 from rerolltables.remarks import remark, warn
@@ -47,7 +47,7 @@ class ListReader:
                 self.lists.append(UsersList(headers, self.request))
         self._complete_values()
         self._check_gaps_in_dependent_axes()
-        self._check_no_axis_is_missing()
+        refuse_missing_axes(self.headers, self.request, self.listed_values())
         check_joint_limits(self.request.kind, self.lists, self.request.axes)
         self._read_costs()
         self._find_groups()
@@ -78,23 +78,9 @@ class ListReader:
 
     def _check_headers(self, headers: Headers) -> None:
         refuse_misspellings(headers, self.request, self._unchosen())
-        if not headers.taken:
-            raise InputError(f"no column is an axis of {self.request.kind.name}. {self._header_advice(headers)}")
+        refuse_unknown_headers(headers, self.request)
         if not len(headers.sheet.table):
             raise InputError("there are no rows under the header")
-
-    def _header_advice(self, headers: Headers) -> str:
-        """What to do about a list in which no header is known."""
-        axes, columns = self.request.kind.axes, headers.sheet.table.column_names
-        if len(columns) == 1 and re.search(r"[,;|\t].*[,;|\t]", columns[0]):
-            return f"Each row is in one cell, like {quoted(columns[0])}. Split the rows with Text to Columns"
-        likely = ((name, likely_column([headers], self.request, name)) for name in axes)
-        example = next((f'"{name}={header}"' for name, header in likely if header), "AXIS=COLUMN")
-        means = worded(f"--use {example}", for_form="the menus over the columns")
-        return (
-            f"Its columns are {some_of(list(map(quoted, columns)), 10)}, and the header row should name some of "
-            f"{listed(axes)}. Or say which is which, with {means}"
-        )
 
     def _complete_values(self) -> None:
         """Add what the cells imply, add up each list's modifiers, and settle the defaults that depend on the lists."""
@@ -165,26 +151,6 @@ class ListReader:
                     f"its column with {means}",
                     keywords=[name],
                 )
-
-    def _check_no_axis_is_missing(self) -> None:
-        """Refuse an axis that nothing gives, if it is required, or its default is several values that are not swept."""
-        request = self.request
-        settled = {*request.given, *request.set_to_all, *request.kind.swept}
-        settled |= self.listed_values().keys()
-        axes = request.kind.axes
-        required = [name for name, axis in axes.items() if axis.required_unless not in ("", *settled)]
-        wanted = [name for name, values in request.axes.items() if len(values) > 1 or name in required]
-        if missing := [name for name in wanted if name not in settled]:
-            header = likely_column(self.headers, request, missing[0])
-            use = f'"{missing[0]}={header}"' if header else f"{missing[0]}=COLUMN"
-            files, option = listed(one.sheet.name for one in self.lists), option_name(missing[0])
-            advice = worded(
-                f"add it to the file, name it with --use {use}, or give it as an option, like {option}",
-                for_form=f"add it to the list, name it with {COLUMN_MENU}, or fill in {option}",
-            )
-            if replaceable := [name for name in missing if name in required]:
-                advice += f". With {axes[replaceable[0]].required_unless}, you need no {listed(replaceable, 'or')}"
-            raise InputError(f"{files}: missing column {listed(missing)}; {advice}", keywords=missing)
 
     def _refuse_bad_rows(self) -> None:
         faults = self.faults

@@ -91,7 +91,7 @@ def test_a_missing_toughness_is_a_missing_column_and_not_a_fault_of_the_weapons(
 
 def test_a_list_without_strength_is_told_of_the_wound_roll():
     weapon = {"A": 2, "Hit Roll": "3+", "D": 1}
-    with pytest.raises(rt.InputError, match="With wound, you need no strength or toughness"):
+    with pytest.raises(rt.InputError, match="With the wound roll, you need no strength or toughness"):
         rt.attack(rows_from=pd.DataFrame([weapon]), save=7, wounds=1)
     table = rt.attack(rows_from=pd.DataFrame([weapon | {"Wound Roll": "4+"}]), save=7, wounds=1, buff="none")
     assert table.mean_wounds[0] == pytest.approx(2 / 3)
