@@ -39,6 +39,9 @@ def tidy_roll(text: str) -> str:
     """Put a roll in lower case, and remove its comments, its spaces, and any quotes that a shell left on it."""
     check_length(text)
     bare = without_comments(text).lower()
+    if command := re.match(r"\s*([/!][a-z]+)\s", bare):
+        advice = "this chat command is not known here. Type the roll alone, without the command's own numbers or words"
+        raise InputError(f"the roll {quoted(text)}, at {quoted(command[1])}: {advice}")
     if apart := re.search(r"\d\s+\d", bare):
         raise InputError(f"the roll {quoted(text)} has two numbers with only a space between them: {apart[0]!r}")
     for faces in _LISTED_FACES.findall(bare):

@@ -70,6 +70,8 @@ REFUSED = {
     "d6-": "at its end",
     "d6+ogre": "at 'ogre'",
     "2 3": "two numbers",
+    "!rr 3 1d20+5": "at '!rr': this chat command",
+    "/br 2d6": "at '/br': this chat command",
     "d1.000": "whole numbers",
     "d20-2..2": "d20+-2..2",
     "d6dl1": "nothing would be kept",
