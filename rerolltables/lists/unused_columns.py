@@ -84,17 +84,18 @@ def warn_of_unused(one: Headers, request: Request, defaulted: Collection[str]) -
 
 
 def warn_of_second_columns(one: Headers, request: Request) -> None:
-    """Warn of unused columns that add to a used one, or that have another name for its axis."""
+    """Warn of unused columns that add to a used one, or whose name could also mean its axis."""
     for taken, meaning in one.taken.items():
         name, axis = meaning.name, request.kind.list_axes.get(meaning.name)
         if axis is None:  # a shorthand
             continue
-        other_names = set() if name in request.use else set(map(normalize_name, axis.headers))
+        other_names = set() if name in request.use else set(map(normalize_name, axis.headers + axis.lookalikes))
         for header in one.free():
             unused, advice = f"{one.sheet.name}: the column {header} is not used", _advice_for_part(header, axis)
+            is_other_name = normalize_name(header) in other_names and "%" not in header  # Hit % is a chance
             if advice and any(re.search("[1-9]", str(cell)) for cell in one.cells(header)):
                 warn(f"{unused}. {advice}. To stop this warning, remove or rename the column.")
-            elif normalize_name(header) in other_names and one.holds_values(header, axis):
+            elif is_other_name and one.holds_values(header, axis):
                 advice = worded(
                     f'To change that, add --use "{name}={header}"; to keep it, --use "{name}={taken}"',
                     for_form=f"To change that, use {COLUMN_MENU}.",

@@ -38,13 +38,23 @@ def test_columns_that_add_no_damage_get_no_warning():
     assert strike(cells).mean_damage == pytest.approx(0.7 * 8.5 + 0.05 * 4.5)
 
 
-@pytest.mark.parametrize("header", ["To Hit", "Attack Bonus"])
+@pytest.mark.parametrize("header", ["To Hit", "Attack Bonus", "Attack", "Atk", "Hit"])
 def test_a_second_column_for_an_axis_gets_a_warning_until_the_user_chooses(header):
     cells = {header: "+7", "Damage": "d8", "Bonus": 3}
     with pytest.warns(UserWarning, match=f"the column {header} is not used, because bonus is from Bonus"):
         assert strike(cells).bonus == "3"
     assert strike(cells, use=f"bonus={header}").bonus == "7"
     assert strike(cells, use="bonus=Bonus").bonus == "3"
+
+
+def test_a_bonus_beside_the_modifier_gets_a_warning():
+    cells = pd.DataFrame([{"Modifier": 1, "Bonus": 3}])
+    with pytest.warns(UserWarning, match="the column Bonus is not used, because modifier is from Modifier"):
+        assert rt.check(rows_from=cells, roll="d20", target=10, rerolls=0).modifier[0] == 1
+
+
+def test_a_column_that_names_the_attack_gets_no_warning():
+    assert strike({"Attack": "Longsword", "Bonus": 3, "Damage": "d8"}).Attack == "Longsword"
 
 
 @pytest.mark.parametrize(
