@@ -168,12 +168,13 @@ class UsersList:
         for pattern, advice in axis.cell_cautions:
             if cells := [cell for cell in self.headers.cells(header) if re.search(pattern, plain_text(str(cell)))]:
                 warn(f"{self.sheet.name}: in the column {header}, {quoted(cells[0])} {advice}.")
-        is_about_dice = re.search("(die|dice|sides)$", normalize_name(header))  # where 12 may stand for a d12
-        if is_about_dice and all(isinstance(roll := axis.parsed(value), Roll) and not roll.terms for value in values):
-            warn(
-                f"{self.sheet.name}: the column {header} has only numbers, so no dice are rolled. "
-                "If they are sizes of dice, write rolls, like d12 or 2d6."
-            )
+        if re.search("(die|dice|sides)$", normalize_name(header)):  # where 12 may stand for a d12
+            rolls = (axis.parsed(values[row]) for row in self.good_rows())
+            if all(isinstance(roll, Roll) and not roll.terms for roll in rolls):
+                warn(
+                    f"{self.sheet.name}: the column {header} has only numbers, so no dice are rolled. "
+                    "If they are sizes of dice, write rolls, like d12 or 2d6."
+                )
 
     def warn_of_totals(self, is_grouped: bool) -> None:
         if rows := self.sheet.row_numbers[self._sources[self.is_total]].tolist():

@@ -79,6 +79,12 @@ def test_numbers_under_a_header_about_dice_get_a_warning():
     assert strike({"DamageDice": "d12"}, use="damage=DamageDice").damage == "d12"
 
 
+def test_a_bad_row_does_not_hide_the_warning_of_numbers_under_dice(run):
+    Path("weapons.csv").write_text("Name,DamageDice\nAxe,12\nNet,special\n")
+    outcome = run("strike --rows-from weapons.csv --use damage=DamageDice --keep-going")
+    assert outcome.status == 0 and "DamageDice has only numbers" in outcome.err
+
+
 @pytest.mark.parametrize(("header", "axis"), [("Damgae", "damage"), ("Bonsu", "bonus")])
 def test_two_swapped_letters_in_a_header_are_refused(header, axis):
     with pytest.raises(rt.InputError, match=f"'{header}' meant to be {axis}"):
