@@ -89,10 +89,13 @@ class Axis(ABC):
     def cell_text(self, cell: str, decimal_mark: str | None) -> str:
         """Turn a sheet's cell into text that `value` and `expand` read. `decimal_mark` is the sheet's, if known."""
         check_no_error(cell)
-        for pattern, advice in self.cell_mistakes:
-            if re.search(pattern, plain_text(cell)):
-                raise InputError(f"{quoted(cell)} {advice}")
+        if advice := self.mistake_in(cell):
+            raise InputError(f"{quoted(cell)} {advice}")
         return cell
+
+    def mistake_in(self, cell: str) -> str | None:
+        """What to tell the user, if this cell has one of the axis's `cell_mistakes`."""
+        return next((advice for pattern, advice in self.cell_mistakes if re.search(pattern, plain_text(cell))), None)
 
     def split(self, text: str) -> list[str]:
         """The parts of a list. Commas inside brackets do not separate."""

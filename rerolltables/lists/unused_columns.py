@@ -11,7 +11,6 @@ from rerolltables.declare.request import Request
 from rerolltables.errors import InputError, closest, option_name, quoted, some_of
 from rerolltables.lists.axis_headers import Headers
 from rerolltables.lists.header_names import find_candidates
-from rerolltables.notation.numerals import plain_text
 from rerolltables.remarks import warn
 
 
@@ -89,18 +88,26 @@ def warn_of_second_columns(one: Headers, request: Request) -> None:
         name, axis = meaning.name, request.kind.list_axes.get(meaning.name)
         if axis is None:  # a shorthand
             continue
-        other_names = set() if name in request.use else set(map(normalize_name, axis.headers + axis.lookalikes))
         for header in one.free():
-            unused, advice = f"{one.sheet.name}: the column {header} is not used", _advice_for_part(header, axis)
-            is_other_name = normalize_name(header) in other_names and "%" not in header  # Hit % is a chance
-            if advice and any(re.search("[1-9]", str(cell)) for cell in one.cells(header)):
-                warn(f"{unused}. {advice}. To stop this warning, remove or rename the column.")
-            elif is_other_name and one.holds_values(header, axis):
+            unused = f"{one.sheet.name}: the column {header} is not used"
+            if (remedy := _advice_for_part(header, axis)) and _holds_an_amount(one, header):
+                warn(f"{unused}. {remedy}. To stop this warning, remove or rename the column.")
+            elif name not in request.use and _is_other_name(header, axis) and one.holds_values(header, axis):
                 advice = worded(
                     f'To change that, add --use "{name}={header}"; to keep it, --use "{name}={taken}"',
                     for_form=f"To change that, use {COLUMN_MENU}.",
                 )
                 warn(f"{unused}, because {name} is from {taken}. {advice}")
+
+
+def _holds_an_amount(one: Headers, header: str) -> bool:
+    """Whether a column has any number or roll other than 0."""
+    return any(re.search("[1-9]", str(cell)) for cell in one.cells(header))
+
+
+def _is_other_name(header: str, axis: Axis) -> bool:
+    names = map(normalize_name, axis.headers + axis.lookalikes)
+    return normalize_name(header) in names and "%" not in header  # Hit % is a chance
 
 
 def _advice_for_part(header: str, axis: Axis) -> str | None:
@@ -122,8 +129,7 @@ def _may_be_meant(one: Headers, header: str, name: str, axis: Axis) -> bool:
 
 def _holds_mistakes(one: Headers, header: str, axis: Axis) -> bool:
     """Whether a column has cells that are about this axis but cannot be read, like a critical range of 19-20/x2."""
-    texts = [plain_text(str(cell)) for cell in one.cells(header)]
-    return any(re.search(pattern, text) for pattern, _ in axis.cell_mistakes for text in texts)
+    return any(axis.mistake_in(str(cell)) for cell in one.cells(header))
 
 
 def _axes_of_its_side(one: Headers, request: Request, names: Collection[str]) -> dict[str, Axis]:
