@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import islice
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from rerolltables.audience import worded
 from rerolltables.declare.deferred import Array, np
@@ -24,6 +24,14 @@ Side = Literal["attacker", "defender"]
 MAX_VALUES = 1_000_000
 
 
+class Caution(NamedTuple):
+    """A warning for a cell that can be read, but may have been meant otherwise."""
+
+    cell_pattern: str
+    advice: str
+    header_pattern: str = ""  # matched against the normalized header; by default, any header
+
+
 @dataclass(frozen=True)
 class Axis(ABC):
     label: str
@@ -36,7 +44,7 @@ class Axis(ABC):
     hints: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)  # a header, and the value that it suggests
     # A pattern that shows a cell to be meant for something else, and what to tell the user.
     cell_mistakes: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)
-    cell_cautions: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)  # likewise, for a cell that is read
+    cell_cautions: tuple[Caution, ...] = field(default=(), kw_only=True)
     required_unless: str = field(default="", kw_only=True)  # with lists, either this axis or that one must be given
     needs: str = field(default="", kw_only=True)  # it has no effect unless this other axis is given
     side: Side | None = field(default=None, kw_only=True)  # whom it describes, in a table with two sides

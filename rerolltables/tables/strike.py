@@ -6,7 +6,7 @@ from itertools import islice
 from math import inf
 from typing import Annotated, Any
 
-from rerolltables.declare.axes import Value, Values
+from rerolltables.declare.axes import Caution, Value, Values
 from rerolltables.declare.catalog import SUMMARIES
 from rerolltables.declare.columns import Column
 from rerolltables.declare.deferred import np, pd
@@ -26,6 +26,11 @@ from rerolltables.tables import player_words as words
 from rerolltables.tables.roll_axis import amount_cautions
 
 _ABILITIES = "str|dex|con|int|wis|cha"
+_ABILITY_SCORE = Caution(
+    r"^[1-3]\d\b",
+    "is read as a bonus, but it looks like an ability score. For a score of 14, the bonus is +2",
+    header_pattern=f"^({_ABILITIES}|strength|dexterity|constitution|intelligence|wisdom|charisma|ability)(score)?$",
+)
 _ROLL = replace(
     any_roll.ROLL, description="The attack roll. In d20+5 the 5 is a bonus, and bonus is then 0 by default."
 )
@@ -39,6 +44,7 @@ _BONUS = replace(
         (rf"^(dc|{_ABILITIES})\D{{0,20}}\d", "is a saving throw; put its number in a column headed Save DC"),
         (r"\d ?/ ?[+-]\d", "has several attacks; give each its own row"),
     ),
+    cell_cautions=(_ABILITY_SCORE,),
 )
 _ARMOR = replace(
     common.TARGET,
@@ -77,7 +83,7 @@ _DAMAGE = replace(
         (r"[ (]x ?\d+\)?$|^\d+ ?x ", "looks like several attacks; put their number in a column headed Attacks"),
         (r"(/|\bor )[ \d(]{0,9}d\d", "has alternatives; give each its own row"),
     ),
-    cell_cautions=((r" \([2-9]x\)$", "is read as rerolls. If it means several attacks, use a column Attacks"),),
+    cell_cautions=(Caution(r" \([2-9]x\)$", "is read as rerolls. If it means several attacks, use a column Attacks"),),
     is_amount=True,
 )
 _ATTACKS = Numbers(
@@ -135,6 +141,7 @@ _SAVE = replace(
     description="What the target adds to its roll against dc.",
     headers=("Save Bonus", "Saving Throw", "Saving Throws", "Saves"),
     cell_mistakes=((rf"^({_ABILITIES})", "names an ability; keep only the bonus for this save, like +5"),),
+    cell_cautions=(_ABILITY_SCORE,),
     needs="dc",
     lookalikes=(),
     side="defender",

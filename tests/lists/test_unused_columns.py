@@ -85,6 +85,18 @@ def test_a_bad_row_does_not_hide_the_warning_of_numbers_under_dice(run):
     assert outcome.status == 0 and "DamageDice has only numbers" in outcome.err
 
 
+@pytest.mark.parametrize("axis", ["save", "bonus"])
+@pytest.mark.parametrize("header", ["dex", "Dexterity", "STR Score"])
+def test_an_ability_score_that_is_taken_for_a_bonus_gets_a_warning(axis, header):
+    with pytest.warns(UserWarning, match=f"in the column {header}, '?14'? .* looks like an ability score"):
+        strike({"Damage": "8d6", "DC": 15, header: 14}, use={axis: header})
+
+
+@pytest.mark.parametrize(("header", "cell"), [("Dex", "+14"), ("Dex", 3), ("Dex Save", 14), ("dexterity_save", 14)])
+def test_a_bonus_under_the_name_of_an_ability_gets_no_warning(header, cell):
+    assert strike({"Damage": "8d6", "DC": 15, header: cell}, use={"save": header}).save == int(cell)
+
+
 @pytest.mark.parametrize(("header", "axis"), [("Damgae", "damage"), ("Bonsu", "bonus")])
 def test_two_swapped_letters_in_a_header_are_refused(header, axis):
     with pytest.raises(rt.InputError, match=f"'{header}' meant to be {axis}"):
