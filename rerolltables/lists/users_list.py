@@ -166,8 +166,9 @@ class UsersList:
     def _warn_of_doubtful_cells(self, header: str, axis: Axis, values: Sequence[Value]) -> None:
         """Warn of cells that were read, but may have been meant otherwise."""
         for pattern, advice, header_pattern in axis.cell_cautions:
-            cells = [cell for cell in self.headers.cells(header) if re.search(pattern, plain_text(str(cell)))]
-            if cells and re.search(header_pattern, normalize_name(header)):
+            if not re.search(header_pattern, normalize_name(header)):
+                continue
+            if cells := [cell for cell in self.headers.cells(header) if re.search(pattern, plain_text(str(cell)))]:
                 warn(f"{self.sheet.name}: in the column {header}, {quoted(cells[0])} {advice}.")
         if re.search("(die|dice|sides)$", normalize_name(header)):  # where 12 may stand for a d12
             rolls = (axis.parsed(values[row]) for row in self.good_rows())
