@@ -1,19 +1,68 @@
-"""The public functions other than the tables. Each imports what it needs when it is called."""
+"""The public functions. Each imports what it needs when it is called."""
 
+import inspect
 import os
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, Literal
+from functools import cache
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
-from rerolltables.declare.columns import Names
-from rerolltables.declare.deferred import pathlib, pd
-from rerolltables.declare.kind import ChartKind, Path
-from rerolltables.declare.request import validate
-from rerolltables.tables import find_kind
+from rerolltables.inputs.request import validate
+from rerolltables.tables.declare.columns import Names
+from rerolltables.tables.declare.deferred import pathlib, pd
+from rerolltables.tables.declare.kind import ChartKind, Kind, Path, SharedKeywords
+from rerolltables.tables.kinds import find_kind
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from rerolltables.rows.stream import Stream
+
+
+@cache
+def table_function(name: str) -> "Callable[..., pd.DataFrame]":
+    """A table's public function, made from its declaration.
+
+    It sees which keywords the caller really passed. That matters, because a default is not a value that was given.
+    """
+    kind = find_kind(name)
+    declared = inspect.signature(kind.function)
+    parameters = [one for one in declared.parameters.values() if one.kind != one.VAR_KEYWORD]
+    for keyword, annotation in SharedKeywords.__annotations__.items():
+        accepted = get_args(annotation)[0]
+        default = False if accepted is bool else None
+        parameters.append(
+            inspect.Parameter(keyword, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=accepted)
+        )
+    signature = declared.replace(parameters=parameters)
+
+    def compute(*arguments: Any, **keywords: Any) -> "pd.DataFrame":
+        from rerolltables.rows.frames import to_frame
+
+        signature.bind(*arguments, **keywords)  # raises a TypeError for an unknown keyword
+        return to_frame(blocks(name, **keywords)._stream)
+
+    compute.__name__ = compute.__qualname__ = name
+    compute.__module__, compute.__doc__ = "rerolltables", _docstring(kind)
+    compute.__annotations__ = {one.name: one.annotation for one in parameters} | {"return": pd.DataFrame}
+    compute.__signature__ = signature  # type: ignore[attr-defined]
+    return compute
+
+
+def _docstring(kind: Kind) -> str:
+    keywords = {}
+    for name, parameter in kind.parameters.items():
+        allowed = f" Values: {parameter.axis.allowed}." if parameter.axis else ""
+        keywords[name] = parameter.about.description + allowed
+    for alias, name in kind.aliases.items():
+        keywords[alias] = f"Another name for `{name}`."
+    for name, annotation in SharedKeywords.__annotations__.items():
+        keywords[name] = get_args(annotation)[1]
+    lines = "".join(f"\n    {name}: {text}" for name, text in keywords.items())
+    returns = (
+        f"Returns {'one or more rows' if kind.rows_per_combination else 'a row'} for each combination of the axes. "
+        "An axis takes a value, an iterable, or text like '1,5..20:5'."
+    )
+    return f"{kind.description}\n\nArgs:{lines}\n\n{returns}\n\n{inspect.getdoc(kind.function)}"
 
 
 class Blocks:
@@ -49,7 +98,7 @@ def blocks(table: "str | Callable[..., pd.DataFrame]", /, **arguments: Any) -> B
     >>> sum(len(block) for block in blocks("opposed"))
     48400
     """
-    from rerolltables.planning.plan import plan
+    from rerolltables.inputs.plan import plan
 
     return Blocks(plan(validate(find_kind(getattr(table, "__name__", table)), arguments)))
 
@@ -127,8 +176,8 @@ def write(
     >>> write(blocks("opposed"), "even.csv", where="psuccess=49.9%..50.1%", sort="psuccess", decimals=4)
     89
     """
-    from rerolltables.formats.output_options import make_output_options
-    from rerolltables.formats.writing.save import save
+    from rerolltables.outputs.writing.save import save
+    from rerolltables.rows.files.output_options import make_output_options
 
     return save(
         _selected(table, where, sort, columns, nearest, vary),
@@ -166,9 +215,9 @@ def pivot(
     >>> pivot(blocks("faces", die=2, rerolls="0,1"), rows="face", cols="rerolls").to_numpy().tolist()
     [[0.5, 0.25], [0.5, 0.75]]
     """
-    from rerolltables.formats.writing.pivot_output import Pivot
-    from rerolltables.grids.formatted_grid import choose_best
-    from rerolltables.grids.wide_table import grid_frame
+    from rerolltables.outputs.grids.formatted_grid import choose_best
+    from rerolltables.outputs.grids.wide_table import grid_frame
+    from rerolltables.outputs.writing.pivot_output import Pivot
 
     winner = choose_best(best, lowest, highest)
     return grid_frame(Pivot.of(_selected(table, where), rows, cols, values, winner).formatted)
@@ -205,8 +254,8 @@ def plot(
     >>> len(figure.axes[0].lines)
     7
     """
-    from rerolltables.charts.choosing import ChartOptions
-    from rerolltables.charts.plot import draw
+    from rerolltables.outputs.charts.choosing import ChartOptions
+    from rerolltables.outputs.charts.plot import draw
 
     chart_options = ChartOptions(kind, x, y, series, panels, highlight, title)
     return draw(_selected(table, where), chart_options, path)
@@ -233,7 +282,7 @@ def calc(
     >>> calc("d20(1x) vs 15", tabletop=True).psuccess.tolist()
     [0.51]
     """
-    from rerolltables.questions.answers import answers
+    from rerolltables.commands.questions.answers import answers
     from rerolltables.rows.frames import to_frame
 
     rules = _rules(modifier, low_face, ties, percentiles, tabletop)
@@ -261,7 +310,7 @@ def compare(
     >>> compare("d20 vs 11", "d20(1x) vs 11", tabletop=True).psuccess_diff.tolist()
     [0.0, 0.25]
     """
-    from rerolltables.questions.answers import answers
+    from rerolltables.commands.questions.answers import answers
     from rerolltables.rows.frames import to_frame
 
     rules = _rules(modifier, low_face, ties, percentiles, tabletop)
@@ -294,7 +343,7 @@ def similar(
     >>> len(similar("d300(2x) vs d700(1x)", within="0.005%"))
     7
     """
-    from rerolltables.questions.answers import similar_table
+    from rerolltables.commands.questions.answers import similar_table
     from rerolltables.rows.frames import to_frame
 
     rules = _rules(modifier, low_face, ties, percentiles, tabletop)
@@ -321,16 +370,16 @@ def build(
     >>> "invoke.xlsx" in [path.name for path in build("fate", "my-tables", formats="xlsx")]
     True
     """
-    from rerolltables.publish.build import prepare_build, run_build
-    from rerolltables.recipes.load_recipe import load_recipe
+    from rerolltables.commands.publish.build import prepare_build, run_build
+    from rerolltables.commands.recipes.load_recipe import load_recipe
 
     loaded = load_recipe(os.fspath(recipe), {"jobs": jobs, "progress": progress})
     return run_build(prepare_build(loaded, folder, formats), jobs, progress)[1]
 
 
 def _selected(table: object, *selection: Any, encoding: str | None = None) -> "Stream":
+    from rerolltables.inputs.saved.open_table import open_table
     from rerolltables.rows.selection import select
-    from rerolltables.saved.open_table import open_table
 
     stream = table._stream if isinstance(table, Blocks) else open_table(table, encoding=encoding)
     return select(stream, *selection)

@@ -14,9 +14,9 @@ from pathlib import Path
 from unittest import mock
 
 from rerolltables.cli import main
-from rerolltables.declare.catalog import GAMES, MAIN_TABLES
-from rerolltables.declare.kind import Kind, Option
-from rerolltables.tables import KINDS
+from rerolltables.tables.declare.catalog import GAMES, MAIN_TABLES
+from rerolltables.tables.declare.kind import Kind, Option
+from rerolltables.tables.kinds import KINDS
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -14,7 +14,7 @@ import pytest
 
 import rerolltables
 from rerolltables.cli import rerolltables as cli
-from rerolltables.tables import KINDS
+from rerolltables.tables.kinds import KINDS
 
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "rerolltables"]

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import rerolltables as rt
-from rerolltables.tables import KINDS
+from rerolltables.tables.kinds import KINDS
 from tests.helpers import COMMANDS, ROOT, every_table, function_of, small
 
 
@@ -45,7 +45,8 @@ def test_a_docstring_explains_each_argument_and_has_an_example(name):
 
 def test_the_examples_in_docstrings():
     modules = [import_module(found.name) for found in pkgutil.walk_packages(rt.__path__, "rerolltables.")]
-    results = [doctest.testmod(module) for module in modules]
+    tables = {name: function_of(name) for name in (kind.function.__name__ for kind in KINDS.values())}
+    results = [doctest.testmod(module, extraglobs=tables) for module in modules]
     assert sum(result.attempted for result in results) >= len(KINDS) and not any(result.failed for result in results)
 
 

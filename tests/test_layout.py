@@ -12,8 +12,9 @@ from tests.helpers import ROOT
 
 PLANTED = {
     "errors.py": ("from rerolltables import api", "only from those below it BROKEN"),
-    "declare/kind.py": ("def f():\n    import rerolltables.rows.frames", "only from those below it BROKEN"),
-    "formats/reading/sheet.py": ("import rerolltables.formats.writing.write_csv", "import each other BROKEN"),
+    "tables/any_roll/check.py": ("def f():\n    import rerolltables.inputs.plan", "only from those below it BROKEN"),
+    "inputs/reading/sheet.py": ("import rerolltables.outputs.writing.write_csv", "only from those below it BROKEN"),
+    "tables/declare/kind.py": ("import rerolltables.tables.common", "know no table BROKEN"),
     "rows/conditions.py": ("if TYPE_CHECKING:\n    import rerolltables.rows.stream", "within a folder BROKEN"),
 }
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from rerolltables.declare.axes import Axis, Words
-from rerolltables.declare.kind import Kind, Parameter
-from rerolltables.declare.presentation import Presentation
+from rerolltables.tables.declare.axes import Axis, Words
+from rerolltables.tables.declare.kind import Kind, Parameter
+from rerolltables.tables.declare.presentation import Presentation
 
 Control = Literal["text", "choices", "menu", "column", "flag"]
 

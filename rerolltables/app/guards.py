@@ -2,7 +2,7 @@
 
 from flask import Response, abort, request
 
-from rerolltables.web.links import APP_HOST
+from rerolltables.outputs.web.links import APP_HOST
 
 _HEADERS = {
     "Content-Security-Policy": (

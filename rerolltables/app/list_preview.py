@@ -6,8 +6,8 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook
 
-from rerolltables.declare.kind import Kind
-from rerolltables.lists.preview import ListPreview, Preview
+from rerolltables.inputs.lists.preview import ListPreview, Preview
+from rerolltables.tables.declare.kind import Kind
 
 _WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 

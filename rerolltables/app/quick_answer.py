@@ -6,15 +6,22 @@ from typing import Any
 import numpy as np
 
 from rerolltables.app.table_links import links_to_matchups, links_to_rolls
+from rerolltables.commands.questions.calc import reading, rolls_in_words
+from rerolltables.commands.questions.compare import comparison, verdicts
+from rerolltables.commands.questions.matchups import (
+    RULE_NAMES,
+    Matchup,
+    are_rolls,
+    parse_matchups,
+    rules_in_force,
+    solve,
+)
+from rerolltables.commands.questions.roll_summary import Described, describe_rolls, highest_mean
 from rerolltables.engine.totals.roll_total import total_of
 from rerolltables.engine.totals.statistics import chance_between, reached
 from rerolltables.errors import InputError
 from rerolltables.notation.roll_parser import parse_roll
-from rerolltables.questions.calc import reading, rolls_in_words
-from rerolltables.questions.compare import comparison, verdicts
-from rerolltables.questions.matchups import RULE_NAMES, Matchup, are_rolls, parse_matchups, rules_in_force, solve
-from rerolltables.questions.roll_summary import Described, describe_rolls, highest_mean
-from rerolltables.tables.any_roll import ROLL
+from rerolltables.tables.any_roll.shared import ROLL
 from rerolltables.tables.common import PSUCCESS, REROLLS
 
 _MAX_ANSWERS = 12

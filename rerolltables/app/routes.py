@@ -12,15 +12,15 @@ from werkzeug.exceptions import HTTPException
 from rerolltables.app import guards, limits
 from rerolltables.app.forms import form_of
 from rerolltables.app.jobs import Jobs, TooManyJobs
-from rerolltables.declare.catalog import GAMES
-from rerolltables.tables import KINDS
+from rerolltables.outputs.web.links import FORMAT_NAMES
+from rerolltables.outputs.web.render_html import render_html
+from rerolltables.tables.declare.catalog import GAMES
+from rerolltables.tables.kinds import KINDS
 from rerolltables.version import SIGNATURE
-from rerolltables.web.links import FORMAT_NAMES
-from rerolltables.web.render_html import render_html
 
 IDENTITY = "/identity"  # answers with SIGNATURE, so that a second start can tell the app from another program
 
-_WEB = Path(str(files("rerolltables.web")))
+_WEB = Path(str(files("rerolltables.outputs.web")))
 # Stated here, because Python would ask the Windows registry, where other programs leave wrong types.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 # Whether each task is long work.
@@ -92,7 +92,7 @@ def _page(template: str, title: str, **values: Any) -> str:
 
 def _recipe_titles() -> Mapping[str, str]:
     """The title of each shipped recipe, with the standard set last. Loading a recipe in full would need NumPy."""
-    recipes = Path(str(files("rerolltables.recipes"))).glob("*.toml")
+    recipes = Path(str(files("rerolltables.commands.recipes"))).glob("*.toml")
     titles = {path.stem: tomllib.loads(path.read_text(encoding="utf-8"))["title"] for path in recipes}
     return {name: titles[name] for name in sorted(titles, key=lambda name: (name == "standard", name))}
 

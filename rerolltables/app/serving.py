@@ -12,8 +12,8 @@ from waitress import create_server
 from rerolltables.app import limits
 from rerolltables.app.jobs import Jobs
 from rerolltables.errors import InputError
+from rerolltables.outputs.web.links import APP_HOST
 from rerolltables.version import SIGNATURE
-from rerolltables.web.links import APP_HOST
 
 _FORM_BYTES = 100_000  # room for the fields beside the uploads
 _SPARE_THREADS = 6  # for pages and files, while every job holds a thread

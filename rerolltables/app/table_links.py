@@ -5,10 +5,10 @@ from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urlencode
 
+from rerolltables.commands.questions.matchups import Matchup
 from rerolltables.errors import InputError, listed
 from rerolltables.notation.numerals import bare_number
 from rerolltables.notation.roll_parser import parse_roll
-from rerolltables.questions.matchups import Matchup
 from rerolltables.tables.common import REROLLS
 
 _ONE_LINK = "Make a table of it"

@@ -10,19 +10,19 @@ from rerolltables.app import limits
 from rerolltables.app.form_words import in_form_words
 from rerolltables.app.forms import TABLETOP, form_of
 from rerolltables.app.list_preview import axes_in, describe_lists
-from rerolltables.declare.dice_rules import explain_command
-from rerolltables.declare.kind import Kind
-from rerolltables.declare.presentation import meaning_of
-from rerolltables.declare.request import Request, validate
 from rerolltables.errors import InputError, about, quoted
-from rerolltables.formats.output_options import OutputOptions, make_output_options
-from rerolltables.formats.writing.save import FORMATS
-from rerolltables.lists.preview import preview_lists
-from rerolltables.parallel.machine import size_text
-from rerolltables.planning.plan import plan
+from rerolltables.inputs.lists.preview import preview_lists
+from rerolltables.inputs.plan import plan
+from rerolltables.inputs.request import Request, validate
+from rerolltables.outputs.writing.save import FORMATS
+from rerolltables.rows.files.output_options import OutputOptions, make_output_options
 from rerolltables.rows.selection import select
 from rerolltables.rows.stream import Stream
-from rerolltables.tables import find_kind
+from rerolltables.rows.workers.machine import size_text
+from rerolltables.tables.declare.dice_rules import explain_command
+from rerolltables.tables.declare.kind import Kind
+from rerolltables.tables.declare.presentation import meaning_of
+from rerolltables.tables.kinds import find_kind
 
 _MAX_EXPLAINED = 3  # values of one field
 _MAX_BLOCKS_UNASKED = 2  # a block takes up to about a second

@@ -11,12 +11,12 @@ from rerolltables.app.table_request import TableRequest
 from rerolltables.app.worker_process import OUTPUT_FOLDER
 from rerolltables.audience import addressing_form
 from rerolltables.errors import InputError, unknown
-from rerolltables.formats.writing.page_data import page_json
-from rerolltables.formats.writing.save import FORMATS, save
-from rerolltables.formats.writing.size_limits import check_page_rows
+from rerolltables.outputs.web.links import CALCULATOR
+from rerolltables.outputs.writing.page_data import page_json
+from rerolltables.outputs.writing.save import FORMATS, save
+from rerolltables.outputs.writing.size_limits import check_page_rows
 from rerolltables.remarks import listening
 from rerolltables.rows.indexed_table import IndexedTable
-from rerolltables.web.links import CALCULATOR
 
 Fields = Mapping[str, list[str]]
 
@@ -68,8 +68,11 @@ def _table_events(task: str, table: TableRequest, ending: str) -> Iterator[str]:
 
 
 def _zip_recipe(name: str) -> None:
-    from rerolltables.publish.build import prepare_build, run_build  # only now, because the writers are slow to load
-    from rerolltables.recipes.load_recipe import load_recipe, shipped_names
+    from rerolltables.commands.publish.build import (  # only now, because the writers are slow to load
+        prepare_build,
+        run_build,
+    )
+    from rerolltables.commands.recipes.load_recipe import load_recipe, shipped_names
 
     if name not in shipped_names():  # any other name would be read as a file's
         raise unknown("recipe", name, shipped_names())
@@ -79,7 +82,7 @@ def _zip_recipe(name: str) -> None:
 
 
 def _write_calculator() -> None:
-    from rerolltables.publish.calculator import write_calculator
+    from rerolltables.commands.publish.calculator import write_calculator
 
     write_calculator(Path(OUTPUT_FOLDER, CALCULATOR))
 

@@ -12,9 +12,9 @@ from typing import Any
 import psutil
 
 from rerolltables.app.worker_process import DONE, kill_with_helpers
-from rerolltables.declare.deferred import load_pyarrow
-from rerolltables.parallel.machine import keep_freed_memory
-from rerolltables.parallel.progress import Progress, watching
+from rerolltables.rows.workers.machine import keep_freed_memory
+from rerolltables.rows.workers.progress import Progress, watching
+from rerolltables.tables.declare.deferred import load_pyarrow
 
 _PROGRESS_SECONDS = 0.2
 

@@ -8,7 +8,7 @@ from threading import Event, Thread
 
 import psutil
 
-from rerolltables.parallel.helper_processes import child_python
+from rerolltables.rows.workers.helper_processes import child_python
 
 DONE = b'{"event": "done"}\n'  # the last line of every job
 OUTPUT_FOLDER = "output"  # in a job's folder; a file that the job leaves there is offered as a download

@@ -12,7 +12,7 @@ from rerolltables.cli.command_list import MODULES, rerolltables
 from rerolltables.cli.messages import remarks_shown, stderr_is_terminal
 from rerolltables.cli.process_setup import drop_unwritable_output, set_up_process, signals_as_interrupts
 from rerolltables.errors import InputError
-from rerolltables.parallel.progress import clock
+from rerolltables.rows.workers.progress import clock
 
 _TO_SAVE_MEMORY = {
     "file_commands": "Keep fewer rows with --where",

@@ -3,7 +3,7 @@
 import click
 
 from rerolltables.cli.options import command
-from rerolltables.web.links import APP_PORT
+from rerolltables.outputs.web.links import APP_PORT
 
 
 @command(

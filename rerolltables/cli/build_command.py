@@ -5,8 +5,8 @@ import click
 from rerolltables.cli.messages import stderr_is_terminal
 from rerolltables.cli.options import RUNNING, command
 from rerolltables.cli.output import warn_if_long
-from rerolltables.declare.deferred import load_pyarrow
-from rerolltables.web.links import INDEX
+from rerolltables.outputs.web.links import INDEX
+from rerolltables.tables.declare.deferred import load_pyarrow
 
 
 @command(
@@ -32,9 +32,9 @@ def build(recipe: str, output: str | None, formats: tuple[str], show: bool, jobs
     symbols or wargame. The standard set has every table as CSV, Parquet, a workbook and a page, and charts if
     matplotlib is installed. Open index.html in the folder to see it all.
     """
-    from rerolltables.parallel.machine import keep_freed_memory, size_text
-    from rerolltables.publish.build import prepare_build, run_build
-    from rerolltables.recipes.load_recipe import load_recipe, recipe_text
+    from rerolltables.commands.publish.build import prepare_build, run_build
+    from rerolltables.commands.recipes.load_recipe import load_recipe, recipe_text
+    from rerolltables.rows.workers.machine import keep_freed_memory, size_text
 
     if show:
         click.echo(recipe_text(recipe), nl=False)

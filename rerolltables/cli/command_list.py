@@ -5,8 +5,8 @@ from importlib import import_module
 import click
 
 from rerolltables.cli.options import examples
-from rerolltables.declare.catalog import GAMES, MAIN_TABLES, SUMMARIES
 from rerolltables.errors import unknown
+from rerolltables.tables.declare.catalog import GAMES, MAIN_TABLES, SUMMARIES
 from rerolltables.version import VERSION
 
 _FIRST_COMMANDS = {

@@ -7,8 +7,8 @@ import click
 from rerolltables.cli.messages import stderr_is_terminal
 from rerolltables.cli.options import ENCODING, OUTPUT, SELECTION, WHERE, command
 from rerolltables.cli.output import deliver, destination, output_options_of
-from rerolltables.declare.deferred import load_pyarrow
-from rerolltables.declare.kind import ChartKind
+from rerolltables.tables.declare.deferred import load_pyarrow
+from rerolltables.tables.declare.kind import ChartKind
 
 if TYPE_CHECKING:
     from rerolltables.rows.stream import Stream
@@ -19,8 +19,8 @@ _MAKE_ONE = "opposed -o odds.csv"
 
 def _open(file: str, encoding: str | None) -> "Stream":
     load_pyarrow()
-    from rerolltables.parallel.machine import keep_freed_memory
-    from rerolltables.saved.open_table import open_table
+    from rerolltables.inputs.saved.open_table import open_table
+    from rerolltables.rows.workers.machine import keep_freed_memory
 
     keep_freed_memory()
     return open_table(file, stderr_is_terminal(), encoding)
@@ -65,8 +65,8 @@ def pivot(file: str, rows: str | None, cols: str | None, values: str | None, whe
     The default layout uses the names in your own lists, or else is the table's usual one. Rows are never averaged,
     so if another axis varies, choose one of its values with --where.
     """
-    from rerolltables.formats.writing.pivot_output import Pivot
-    from rerolltables.grids.formatted_grid import choose_best
+    from rerolltables.outputs.grids.formatted_grid import choose_best
+    from rerolltables.outputs.writing.pivot_output import Pivot
     from rerolltables.rows.selection import select
 
     output_options, name = output_options_of(options), destination(options["output"])
@@ -100,8 +100,8 @@ def plot(file: str, output: str, where: tuple[str], encoding: str | None, **char
 
     Each table has a default chart. An axis that is not drawn is held at one value, and the chart says which.
     """
-    from rerolltables.charts.choosing import ChartOptions
-    from rerolltables.charts.plot import draw
+    from rerolltables.outputs.charts.choosing import ChartOptions
+    from rerolltables.outputs.charts.plot import draw
     from rerolltables.rows.selection import select
 
     draw(select(_open(file, encoding), where), ChartOptions(**chart_options), output)

@@ -8,7 +8,7 @@ import click
 
 from rerolltables.cli.messages import stderr_is_terminal
 from rerolltables.errors import InputError
-from rerolltables.formats.output_options import SCREEN, SHEET_ROWS, OutputOptions, make_output_options
+from rerolltables.rows.files.output_options import SCREEN, SHEET_ROWS, OutputOptions, make_output_options
 
 if TYPE_CHECKING:
     from rerolltables.rows.stream import Stream
@@ -20,7 +20,7 @@ def output_options_of(options: dict[str, Any]) -> OutputOptions:
 
 def destination(output: str | None) -> str:
     """The format that `-o` asks for. Without `-o`, it is SCREEN for a terminal and CSV for a pipe."""
-    from rerolltables.formats.writing.save import format_name
+    from rerolltables.outputs.writing.save import format_name
 
     if output is None:
         return SCREEN if sys.stdout.isatty() else "csv"
@@ -29,9 +29,9 @@ def destination(output: str | None) -> str:
 
 def deliver(stream: "Stream", options: dict[str, Any], output_options: OutputOptions | None = None) -> None:
     """Apply the SELECTION, OUTPUT and RUNNING options that the command has."""
-    from rerolltables.formats.writing.save import format_name, save
-    from rerolltables.parallel.machine import keep_freed_memory
+    from rerolltables.outputs.writing.save import format_name, save
     from rerolltables.rows.selection import select
+    from rerolltables.rows.workers.machine import keep_freed_memory
 
     keep_freed_memory()
     output_options = output_options or output_options_of(options)
@@ -48,11 +48,11 @@ def deliver(stream: "Stream", options: dict[str, Any], output_options: OutputOpt
     elif options.get("scheduler"):
         raise InputError("a cluster writes its parts to a folder, so --scheduler needs -o FOLDER/")
     elif destination(options["output"]) == SCREEN:
-        from rerolltables.formats.writing.terminal import render
+        from rerolltables.outputs.writing.terminal import render
 
         click.echo(render(stream, output_options, shutil.get_terminal_size().columns))
     else:
-        from rerolltables.formats.writing.write_csv import write_to
+        from rerolltables.outputs.writing.write_csv import write_to
 
         rows, _ = write_to(stream, sys.stdout.buffer, output_options)
         sys.stdout.flush()
@@ -71,8 +71,8 @@ def warn_if_long(name: object, rows: int) -> None:
 
 
 def _print_estimate(stream: "Stream", formats: list[str], output_options: OutputOptions) -> None:
-    from rerolltables.formats.writing.save import FORMATS
-    from rerolltables.parallel.machine import size_text
+    from rerolltables.outputs.writing.save import FORMATS
+    from rerolltables.rows.workers.machine import size_text
 
     for name in formats:
         FORMATS[name].check(stream, output_options)

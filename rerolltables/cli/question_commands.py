@@ -10,10 +10,8 @@ from rerolltables.cli.messages import say
 from rerolltables.cli.options import NUMBERS, OUTPUT, SELECTION, command
 from rerolltables.cli.output import deliver
 from rerolltables.cli.table_commands import option_for
-from rerolltables.declare.deferred import load_pyarrow
-from rerolltables.formats.reading.text_encoding import decode
-from rerolltables.questions.calc import chance_in_words, headline, reading, rolls_in_words, with_physical_dice
-from rerolltables.questions.matchups import (
+from rerolltables.commands.questions.calc import chance_in_words, headline, reading, rolls_in_words, with_physical_dice
+from rerolltables.commands.questions.matchups import (
     RULE_NAMES,
     Matchup,
     are_rolls,
@@ -22,7 +20,9 @@ from rerolltables.questions.matchups import (
     rules_in_force,
     solve,
 )
-from rerolltables.tables.target import KIND
+from rerolltables.inputs.reading.text_encoding import decode
+from rerolltables.tables.declare.deferred import load_pyarrow
+from rerolltables.tables.single_dice.target import KIND
 
 _MATCHUPS = click.Argument(["matchups"], nargs=-1)
 _FIGURES_TO = click.Option(["-o", "--output"], metavar="FILE", help="Write the figures as a table, in any format.")
@@ -77,7 +77,7 @@ def compare(matchups: Sequence[str], **options: Any) -> None:
     Each matchup is compared with the first, by the offense's chance of a hit and its margin per attempt. Rolls with no
     "vs" are compared by their means.
     """
-    from rerolltables.questions.compare import comparison, side_by_side, verdicts
+    from rerolltables.commands.questions.compare import comparison, side_by_side, verdicts
 
     texts, places = _texts(matchups)
     if are_rolls(texts):
@@ -112,25 +112,25 @@ def similar(matchup: Sequence[str], within: str, **options: Any) -> None:
 
     They come from the standard opposed grid, under the same rules. With --tabletop, they are physical dice.
     """
-    from rerolltables.questions.answers import similar_table
+    from rerolltables.commands.questions.answers import similar_table
 
     load_pyarrow()
     deliver(similar_table(" ".join(matchup), within, _rules(options)), options)
 
 
 def _save(matchups: Sequence[Matchup], results: Sequence[Mapping[str, float]], options: dict[str, Any]) -> None:
-    from rerolltables.questions.answers import answer_table
+    from rerolltables.commands.questions.answers import answer_table
 
     deliver(answer_table(matchups, results), options)
 
 
 def _describe(texts: Sequence[str], options: dict[str, Any], *, compared: bool) -> None:
-    from rerolltables.questions.roll_summary import describe_rolls, highest_mean
+    from rerolltables.commands.questions.roll_summary import describe_rolls, highest_mean
 
     described = describe_rolls(texts, _rules(options))
     verdict = [highest_mean(described)] if compared else []
     if options["output"]:
-        from rerolltables.questions.answers import description_table
+        from rerolltables.commands.questions.answers import description_table
 
         deliver(description_table(described), options)
         return

@@ -9,12 +9,12 @@ import click
 from rerolltables.cli.messages import stderr_is_terminal
 from rerolltables.cli.options import ENCODING, OUTPUT, RUNNING, SELECTION, examples
 from rerolltables.cli.output import deliver, output_options_of
-from rerolltables.declare.axes import Axis
-from rerolltables.declare.deferred import load_pyarrow
-from rerolltables.declare.kind import Kind, Parameter
-from rerolltables.declare.request import validate
 from rerolltables.errors import option_name
-from rerolltables.tables import KINDS
+from rerolltables.inputs.request import validate
+from rerolltables.tables.declare.axes import Axis
+from rerolltables.tables.declare.deferred import load_pyarrow
+from rerolltables.tables.declare.kind import Kind, Parameter
+from rerolltables.tables.kinds import KINDS
 
 _LISTS = [
     click.Option(
@@ -79,7 +79,7 @@ def _run(kind: Kind, /, **options: Any) -> None:
     request = validate(kind, arguments).searching(options["nearest"], options["vary"])
     output_options = output_options_of(options)
 
-    from rerolltables.planning.plan import plan  # only now, so that a mistake is reported before NumPy loads
+    from rerolltables.inputs.plan import plan  # only now, so that a mistake is reported before NumPy loads
 
     load_pyarrow()
     deliver(plan(request), options, output_options)

@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from rerolltables.declare.columns import Column, Names, find, normalize_name, texts_of
-from rerolltables.declare.deferred import pc
-from rerolltables.declare.number_axis import Numbers
 from rerolltables.errors import InputError, about, blame, quoted, some_of
 from rerolltables.notation.numerals import parse_range, plain_text
 from rerolltables.notation.sheet_cells import is_placeholder, number_in
 from rerolltables.remarks import warn
+from rerolltables.tables.declare.columns import Column, Names, find, normalize_name, texts_of
+from rerolltables.tables.declare.deferred import pc
+from rerolltables.tables.declare.number_axis import Numbers
 
 _OPERATORS = {"==": "=", "<>": "!=", "≠": "!=", "≥": ">=", "=>": ">=", "≤": "<=", "=<": "<="}
 _CONDITION = re.compile(r"(.+?)\s*(>=|<=|=>|=<|!=|<>|==|[=<>≥≤≠])\s*(.*)", re.DOTALL)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from rerolltables.declare.kernel_rows import EncodedText, Results
 from rerolltables.engine.arrays import Array, ceil_div
+from rerolltables.tables.declare.kernel_rows import EncodedText, Results
 
 Factor = Mapping[str, Array]
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from rerolltables.declare.deferred import pd
 from rerolltables.rows.record import KEY, record_of
 from rerolltables.rows.stream import Stream
+from rerolltables.tables.declare.deferred import pd
 
 _DIGESTED_ROWS = 1000
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from rerolltables.declare.columns import PROBLEM, Column
-from rerolltables.declare.deferred import pc
 from rerolltables.engine.arrays import Array
+from rerolltables.tables.declare.columns import PROBLEM, Column
+from rerolltables.tables.declare.deferred import pc
 
 
 class IndexedTable:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from rerolltables.declare.columns import Column, find
 from rerolltables.errors import InputError, blame_keyword, listed
 from rerolltables.rows.conditions import parse_number
 from rerolltables.rows.indexed_table import IndexedTable
+from rerolltables.tables.declare.columns import Column, find
 
 
 class Nearest(NamedTuple):

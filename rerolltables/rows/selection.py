@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from rerolltables.declare.columns import Names, find, split_names
-from rerolltables.declare.commands import command_line
 from rerolltables.errors import InputError, blame_keyword
+from rerolltables.notation.command_line import command_line
 from rerolltables.notation.numerals import bare_number
 from rerolltables.rows.conditions import parse_conditions
 from rerolltables.rows.nearest import Nearest
 from rerolltables.rows.sorting import parse_sort_key
 from rerolltables.rows.stream import Stream
+from rerolltables.tables.declare.columns import Names, find, split_names
 
 
 def select(

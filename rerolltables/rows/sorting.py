@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from rerolltables.declare.columns import Column, find
-from rerolltables.declare.deferred import pc
 from rerolltables.remarks import remark
 from rerolltables.rows.conditions import as_numbers
+from rerolltables.tables.declare.columns import Column, find
+from rerolltables.tables.declare.deferred import pc
 
 
 class SortKey(NamedTuple):

@@ -10,17 +10,17 @@ from typing import Any, Protocol
 
 import pyarrow as pa
 
-from rerolltables.declare.columns import Column
-from rerolltables.declare.dice_rules import DiceRules
-from rerolltables.declare.kind import Kind
 from rerolltables.engine import kernel_progress
 from rerolltables.engine.arrays import ceil_div
-from rerolltables.parallel.machine import check_memory
-from rerolltables.parallel.progress import progress_bar
-from rerolltables.parallel.threads import Result, in_order
 from rerolltables.rows.conditions import Condition
 from rerolltables.rows.nearest import Nearest
 from rerolltables.rows.sorting import SortKey, sort_rows
+from rerolltables.rows.workers.machine import check_memory
+from rerolltables.rows.workers.progress import progress_bar
+from rerolltables.rows.workers.threads import Result, in_order
+from rerolltables.tables.declare.columns import Column
+from rerolltables.tables.declare.dice_rules import DiceRules
+from rerolltables.tables.declare.kind import Kind
 
 _IN_MEMORY_BLOCK_ROWS = 2**18
 _FEWER_ROWS = "Keep fewer rows with --where"

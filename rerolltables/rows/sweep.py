@@ -11,12 +11,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from rerolltables.declare.columns import PROBLEM, Column
-from rerolltables.declare.deferred import pc
-from rerolltables.declare.kernel_rows import EncodedText, Results, Rows
-from rerolltables.declare.kind import Kind
 from rerolltables.engine.arrays import Array, ceil_div, runs
-from rerolltables.parallel.helper_processes import helper_pool
+from rerolltables.rows.arrow_cells import arrow_type, to_arrow
 from rerolltables.rows.conditions import Condition
 from rerolltables.rows.factors import (
     Factor,
@@ -29,7 +25,11 @@ from rerolltables.rows.factors import (
     with_gaps,
 )
 from rerolltables.rows.stream import InMemory, Source
-from rerolltables.rows.to_arrow import arrow_type, to_arrow
+from rerolltables.rows.workers.helper_processes import helper_pool
+from rerolltables.tables.declare.columns import PROBLEM, Column
+from rerolltables.tables.declare.deferred import pc
+from rerolltables.tables.declare.kernel_rows import EncodedText, Results, Rows
+from rerolltables.tables.declare.kind import Kind
 
 _BLOCK_SECONDS = 1.0
 

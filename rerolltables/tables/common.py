@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from rerolltables.declare.axes import Text, Words
-from rerolltables.declare.columns import Column
-from rerolltables.declare.deferred import Array, np
-from rerolltables.declare.kind import Option, Preset
-from rerolltables.declare.number_axis import Numbers
+from rerolltables.tables.declare.axes import Text, Words
+from rerolltables.tables.declare.columns import Column
+from rerolltables.tables.declare.deferred import Array, np
+from rerolltables.tables.declare.kind import Option, Preset
+from rerolltables.tables.declare.number_axis import Numbers
 
 LARGEST_DIE = 100_000
 _LARGEST_TARGET = 1_000_000

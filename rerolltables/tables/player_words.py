@@ -1,9 +1,9 @@
 """The words that players use for rerolls, rules and strategies. Several tables' pages share them."""
 
-from rerolltables.declare.presentation import Phrase
 from rerolltables.notation.numerals import bare_number
 from rerolltables.notation.roll_parser import parse_roll
 from rerolltables.tables import common
+from rerolltables.tables.declare.presentation import Phrase
 
 _STRATEGIES = {
     "conservative": "Conservative rerolls the dice below the average face, all together.",

@@ -11,7 +11,7 @@ import rustpy_xlsxwriter
 
 from benchmarks.measuring import command, in_turns, markdown_table, process_time, timed, usage_of
 from benchmarks.single_dice import LARGE_GRID
-from rerolltables.formats.writing.write_parquet import CODEC
+from rerolltables.outputs.writing.write_parquet import CODEC
 
 WORKBOOK_GRID = "opposed --offense-die 5..1000:5"
 

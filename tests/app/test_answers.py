@@ -13,7 +13,7 @@ from rerolltables.app.quick_answer import quick_answer
 from rerolltables.app.table_request import TableRequest
 from rerolltables.app.tasks import events_of
 from rerolltables.app.worker_process import OUTPUT_FOLDER
-from rerolltables.tables import KINDS
+from rerolltables.tables.kinds import KINDS
 from tests.helpers import every_table
 
 WEAPON = "Weapon,A,BS,S,AP,D,Keywords\nGun,2,3,8,2,d6,"

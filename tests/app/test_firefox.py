@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import rerolltables as rt
-from tests.web.firefox import click, firefox, needs_firefox, when
+from tests.outputs.web.firefox import click, firefox, needs_firefox, when
 
 SENTENCE = 'find("#sentence").textContent'
 # What the printout holds, noted as the browser makes it.

@@ -7,11 +7,11 @@ from urllib.parse import urlencode
 import openpyxl
 import pytest
 
-from rerolltables.declare.catalog import GAMES
-from rerolltables.tables import KINDS
+from rerolltables.tables.declare.catalog import GAMES
+from rerolltables.tables.kinds import KINDS
 from tests.app.client import LONG, busy_processes, comparable, download, fill, has_ended, settled
 from tests.helpers import every_table, wait_until
-from tests.web.screens import answer_on, assert_answers, grid, pick, picked
+from tests.outputs.web.screens import answer_on, assert_answers, grid, pick, picked
 
 WEAPONS = "Weapon\tA\tBS\tS\tAP\tD\nRifle\t20\t3+\t4\t-1\t1\nCannon\t1D6\t4+\t9\t-3\td6+1\n"
 UNITS = "Unit,Models,T,Sv,W\nLevy,10,3,5+,1\nGuards,3,5,3+,3\n"

@@ -16,8 +16,8 @@ import psutil
 import pytest
 
 from rerolltables.app import limits
-from rerolltables.formats.writing.save import FORMATS
-from rerolltables.recipes.load_recipe import shipped_names
+from rerolltables.commands.recipes.load_recipe import shipped_names
+from rerolltables.outputs.writing.save import FORMATS
 from scripts.running_app import running_app
 from tests.app.client import LONG, ask, busy_processes, comparable, file_from, has_ended, job, reply
 from tests.helpers import posix_only, wait_until

@@ -6,7 +6,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from rerolltables.tables import KINDS
+from rerolltables.tables.kinds import KINDS
 from tests.helpers import COMMANDS, ROOT
 
 BAD_INPUT = {
@@ -122,9 +122,12 @@ def test_the_estimated_size_is_near_the_real_one(ok, ending):
 @pytest.mark.parametrize(
     ("arguments", "unused"),
     [
-        (["--help"], {"numpy", "pyarrow", "pandas", "tqdm", "rerolltables.tables", "rerolltables.declare.kind"}),
+        (
+            ["--help"],
+            {"numpy", "pyarrow", "pandas", "tqdm", "rerolltables.tables.kinds", "rerolltables.tables.declare.kind"},
+        ),
         (["opposed", "--help"], {"numpy", "pyarrow", "pandas", "tqdm"}),
-        (["calc", "d6 vs d6"], {"pyarrow", "pandas", "tqdm", "rerolltables.tables.attack"}),
+        (["calc", "d6 vs d6"], {"pyarrow", "pandas", "tqdm", "rerolltables.tables.wargames.attack"}),
         (["opposed", "--sort", "psuccess", "-o", "t.csv"], {"pandas"}),
         (["opposed", "-o", "t.parquet"], {"pandas", "xlsxwriter", "matplotlib", "distributed", "pyarrow.compute"}),
     ],

@@ -5,7 +5,7 @@ import pytest
 import rerolltables as rt
 from rerolltables.notation.roll_parser import parse_roll
 from rerolltables.notation.roll_words import in_words
-from rerolltables.tables.any_roll import ROLL
+from rerolltables.tables.any_roll.shared import ROLL
 from tests import roll_oracle
 
 SPELLINGS = {

@@ -5,8 +5,8 @@ import pyarrow.parquet as pq
 import pytest
 
 import rerolltables as rt
+from rerolltables.inputs.saved.open_table import open_table
 from rerolltables.rows.selection import select
-from rerolltables.saved.open_table import open_table
 
 CONDITIONS = {
     "psuccess>=60%": "psuccess >= 0.6",

@@ -9,10 +9,10 @@ import pandas as pd
 import pytest
 
 import rerolltables as rt
-from rerolltables.formats.output_options import OutputOptions
-from rerolltables.formats.writing.terminal import render
+from rerolltables.inputs.saved.open_table import open_table
 from rerolltables.notation.effects import EFFECTS, examples, parse_effects
-from rerolltables.saved.open_table import open_table
+from rerolltables.outputs.writing.terminal import render
+from rerolltables.rows.files.output_options import OutputOptions
 from tests import attack_oracle, oracle
 from tests.attack_oracle import fixed
 from tests.roll_oracle import uniform

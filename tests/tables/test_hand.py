@@ -8,12 +8,12 @@ import pandas as pd
 import pytest
 
 import rerolltables as rt
-from rerolltables.declare.request import validate
 from rerolltables.engine.hands import hand_odds
-from rerolltables.formats.output_options import OutputOptions
-from rerolltables.formats.writing.terminal import render
-from rerolltables.planning.plan import plan
-from rerolltables.tables import KINDS
+from rerolltables.inputs.plan import plan
+from rerolltables.inputs.request import validate
+from rerolltables.outputs.writing.terminal import render
+from rerolltables.rows.files.output_options import OutputOptions
+from rerolltables.tables.kinds import KINDS
 from tests import hand_oracle
 from tests.hand_oracle import NOBODY, Oracle, chance_of_throw
 

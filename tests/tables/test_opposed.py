@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import rerolltables as rt
-from rerolltables.tables import KINDS
+from rerolltables.tables.kinds import KINDS
 from tests import oracle
 from tests.helpers import compute
 

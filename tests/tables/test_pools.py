@@ -8,7 +8,7 @@ from itertools import combinations
 import pytest
 
 import rerolltables as rt
-from rerolltables.tables import KINDS
+from rerolltables.tables.kinds import KINDS
 from tests import oracle
 
 

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import rerolltables as rt
-from rerolltables.tables import KINDS
+from rerolltables.tables.kinds import KINDS
 from tests.helpers import every_table, function_of, small
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import rerolltables as rt
-from rerolltables.tables.strike import KIND
+from rerolltables.tables.d20.strike import KIND
 from tests import oracle, turn_oracle
 from tests.roll_oracle import best_of, combine, uniform
 

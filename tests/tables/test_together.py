@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import rerolltables as rt
-from rerolltables.charts.choosing import ChartOptions, choose
-from rerolltables.saved.open_table import open_table
+from rerolltables.inputs.saved.open_table import open_table
+from rerolltables.outputs.charts.choosing import ChartOptions, choose
 from tests import attack_oracle, oracle
 from tests.attack_oracle import fixed
 from tests.roll_oracle import uniform

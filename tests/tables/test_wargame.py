@@ -8,7 +8,7 @@ import pytest
 
 import rerolltables as rt
 from rerolltables.engine import choices
-from rerolltables.tables import KINDS
+from rerolltables.tables.kinds import KINDS
 from tests import oracle
 from tests.helpers import compute
 

@@ -1,0 +1,1 @@
+"""What the front ends offer besides the tables: questions about matchups, recipes, and publishing them."""

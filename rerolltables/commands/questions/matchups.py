@@ -1,0 +1,190 @@
+"""Matchups as players write them, like `d100(1x) vs d150(-2x)` or `4dF+2 vs 4dF`, and their odds."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from rerolltables.errors import InputError, blame, blame_keyword, quoted
+from rerolltables.inputs.request import validate
+from rerolltables.notation.matchup_text import (
+    Target,
+    is_single_die,
+    quoted_percent,
+    read_matchup,
+    read_target,
+    sides_of,
+    two_sides,
+)
+from rerolltables.notation.numerals import bare_number
+from rerolltables.notation.roll_parser import parse_roll
+from rerolltables.notation.roll_words import in_words, rerolls_in_words
+from rerolltables.notation.rolls import Roll
+from rerolltables.remarks import warn
+from rerolltables.tables import common
+from rerolltables.tables.declare.deferred import np
+from rerolltables.tables.declare.dice_rules import DiceRules, describe_rules
+from rerolltables.tables.declare.kind import Kind
+from rerolltables.tables.kinds import KINDS
+from rerolltables.tables.single_dice import opposed, target
+
+RULE_NAMES = ("modifier", "low_face", "ties", "percentiles", "tabletop")
+
+# A line that looks like a matchup, as opposed to the sentences that `calc` prints.
+_TYPED = re.compile(r"\s*\d* ?[d{]\S.*\b(vs?|versus)\b", re.IGNORECASE)
+
+
+class Side(NamedTuple):
+    spelling: str
+    words: str = ""  # the roll in plain words; empty for a number
+
+
+class Matchup(NamedTuple):
+    """One row of `opposed`, `target` or `contest`."""
+
+    offense: Side
+    defense: Side
+    kind: Kind
+    values: Mapping[str, Any]
+    options: Mapping[str, Any]
+    quoted: int | None = None  # the percentage after it, if it was read from earlier output of `calc`
+
+    def __str__(self) -> str:
+        return f"{self.offense.spelling} vs {self.defense.spelling}"
+
+
+def are_rolls(texts: Sequence[str]) -> bool:
+    """Whether these are rolls alone, and not matchups."""
+    alone = [len(sides_of(str(text))) == 1 for text in texts]
+    return bool(alone) and all(alone)
+
+
+def parse_matchups(texts: Sequence[str], rules: Mapping[str, Any], places: Sequence[str] = ()) -> list[Matchup]:
+    """Parse matchups. `rules` has the keys in RULE_NAMES, and `places` labels each text in an error.
+
+    They all get the same rules: if any of them needs tabletop rules, all use them.
+    """
+    if not texts:
+        raise InputError('give a matchup, like "d100(1x) vs d150(-2x)" or "2d6+1 vs 7"')
+    blamed = [f"{place}matchup {quoted(text)}" for text, place in zip(texts, places or [""] * len(texts), strict=True)]
+    for text, place in zip(texts, blamed, strict=True):
+        with blame(place):
+            if needs_tabletop(str(text)):
+                rules = {**rules, "tabletop": True}
+    settled = {kind: _fixed_rules(kind, rules) for kind in (opposed.KIND, target.KIND)}
+    matchups = []
+    for text, place in zip(map(str, texts), blamed, strict=True):
+        with blame(place):
+            offense, defense = two_sides(text)
+            number = read_target(defense)
+            fixed, percentiles = settled[target.KIND if number else opposed.KIND]
+            is_plain = is_single_die(offense) and (not number.is_under if number else is_single_die(defense))
+            matchup = _single_dice(text, number, fixed) if is_plain else _any_rolls(offense, defense, number, fixed)
+            matchups.append(
+                matchup._replace(options={**matchup.options, "percentiles": percentiles}, quoted=quoted_percent(text))
+            )
+    return matchups
+
+
+def needs_tabletop(text: str) -> bool:
+    """Whether a matchup uses notation that COGG lacks: anything but one die against one die or a bare number."""
+    offense, defense = two_sides(text)
+    number = read_target(defense)
+    return not is_single_die(offense) or (number.is_tabletop if number else not is_single_die(defense))
+
+
+def matchup_lines(text: str) -> tuple[list[str], list[str]]:
+    """Return labels like "line 3: ", and the matchup on each line. Sentences that `calc` printed are skipped."""
+    lines = {f"line {number}: ": line for number, line in enumerate(text.splitlines(), 1) if line.strip()}
+    is_output = any(quoted_percent(line) is not None for line in lines.values())
+    kept = {
+        place: line
+        for place, line in lines.items()
+        if not line.startswith("#") and (not is_output or quoted_percent(line) is not None or _TYPED.match(line))
+    }
+    return list(kept), list(kept.values())
+
+
+def solve(matchups: Sequence[Matchup]) -> list[dict[str, float]]:
+    """Every result of each matchup, with the margins in points too."""
+    alike: dict[tuple[Kind, str], list[int]] = {}
+    for place, matchup in enumerate(matchups):
+        alike.setdefault((matchup.kind, repr(matchup.options)), []).append(place)
+    results: list[dict[str, float]] = [{} for _ in matchups]
+    for (kind, _), places in alike.items():
+        columns = kind.kernel(kind.inputs([matchups[place].values for place in places]), matchups[places[0]].options)
+        for column in kind.results:
+            for place, value in zip(places, np.asarray(columns[column.name]).tolist(), strict=True):
+                results[place][column.name] = value
+    for matchup, result in zip(matchups, results, strict=True):
+        if matchup.quoted is not None and f"{matchup.quoted}%" != f"{result['psuccess']:.0%}":
+            warn(
+                f"{matchup} is {result['psuccess']:.0%}, but the input says {matchup.quoted}%. "
+                "That may have been computed with other rules."
+            )
+    return results
+
+
+def rules_in_force(matchups: Sequence[Matchup]) -> DiceRules:
+    values = {name: {matchup.values[name] for matchup in matchups} for name in ("low_face", "ties")}
+    if len(values["ties"]) > 1:
+        values["ties"] = {"lose against a die and win against a number"}
+    return describe_rules(values, matchups[0].options["percentiles"])
+
+
+def _fixed_rules(kind: Kind, rules: Mapping[str, Any]) -> tuple[dict[str, Any], str]:
+    """The value of each rule that is an axis, with defaults filled in, and the kind of percentiles."""
+    request = validate(kind, rules)
+    if several := [name for name in RULE_NAMES if len(request.axes.get(name, "")) > 1]:
+        raise InputError(f"{several[0]} takes one value here")
+    return {name: request.axes[name][0] for name in RULE_NAMES if name in request.axes}, request.options["percentiles"]
+
+
+def _single_dice(text: str, number: Target | None, fixed: Mapping[str, Any]) -> Matchup:
+    stated, kind = read_matchup(text), target.KIND if number else opposed.KIND
+    modifier = int(stated.pop("modifier", 0)) + fixed["modifier"]
+    values: dict[str, Any] = {**fixed, "modifier": common.MODIFIER.value(modifier)}
+    for name, part in ({name: "0" for name in kind.axes if name.endswith("_rerolls")} | stated).items():
+        with blame_keyword(name):
+            values[name] = kind.axes[name].value(part)
+
+    def side(name: str, bonus: int) -> Side:
+        die, rerolls = values[f"{name}_die"], values[f"{name}_rerolls"]
+        spelling, words = f"d{die}({bare_number(rerolls)}x)", f"one die from {values['low_face']} to {die}"
+        words += rerolls_in_words(rerolls)
+        if not bonus:
+            return Side(spelling, words)
+        return Side(f"{spelling}{bonus:+}", f"{words}, {'plus' if bonus > 0 else 'minus'} {abs(bonus)}")
+
+    return Matchup(side("offense", modifier), _number_side(number) if number else side("defense", 0), kind, values, {})
+
+
+def _any_rolls(offense: str, defense: str, number: Target | None, fixed: Mapping[str, Any]) -> Matchup:
+    ours = parse_roll(offense)
+    ours = ours._replace(constant=ours.constant + fixed["modifier"])
+    theirs = Roll((), _target_of(number)) if number else parse_roll(defense)
+    values = {
+        **fixed,
+        "modifier": 0,
+        "offense": str(ours),
+        "offense_rerolls": 0,
+        "defense": str(theirs),
+        "defense_rerolls": 0,
+    }
+    words, is_under = in_words(ours), bool(number and number.is_under)
+    if is_under and len(ours.terms) == 1 and ours.terms[0].times > 0:  # rerolls then keep the lowest
+        (term,) = ours.terms
+        once = ours._replace(terms=(term._replace(rerolls=0),))
+        values |= {"offense": str(once), "offense_rerolls": term.rerolls}
+        words = in_words(once) + rerolls_in_words(term.rerolls, "lowest", "highest")
+    against = _number_side(number) if number else Side(str(theirs), in_words(theirs))
+    return Matchup(Side(str(ours), words), against, KINDS["contest"], values, {"under": is_under})
+
+
+def _target_of(number: Target) -> int:
+    with blame_keyword("target"):
+        return int(str(common.TARGET.value(number.number)))
+
+
+def _number_side(number: Target) -> Side:
+    value = _target_of(number)
+    return Side(f"<={value}" if number.is_under else f"{value}+" if number.is_tabletop else str(value))

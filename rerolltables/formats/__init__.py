@@ -1,1 +1,0 @@
-"""Files. What reading and writing share is here; neither imports the other."""

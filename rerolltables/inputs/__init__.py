@@ -1,0 +1,1 @@
+"""What comes in: a request, the user's lists, and saved tables."""

@@ -1,0 +1,79 @@
+"""Open a saved table, or a DataFrame, as a stream of rows."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import pyarrow as pa
+
+from rerolltables.errors import blame
+from rerolltables.inputs.lists.name_columns import guess_name_columns
+from rerolltables.inputs.lists.own_columns import find_decimal_mark, own_column
+from rerolltables.inputs.reading.read_any import file_of, open_source
+from rerolltables.inputs.reading.read_parquet import ParquetSource
+from rerolltables.inputs.reading.sheet import Sheet
+from rerolltables.inputs.saved.identify import Identity, all_column_names, identify
+from rerolltables.inputs.saved.sheet_source import SheetSource
+from rerolltables.inputs.saved.typed_columns import ColumnReader
+from rerolltables.notation.command_line import command_line
+from rerolltables.rows.stream import Origin, Stream
+from rerolltables.rows.workers.machine import count_workers
+from rerolltables.tables.declare.columns import PROBLEM, TOGETHER
+from rerolltables.tables.declare.deferred import pc
+from rerolltables.tables.declare.dice_rules import DiceRules, describe_rules
+
+
+def open_table(source: object, progress: bool = False, encoding: str | None = None) -> Stream:
+    """Parquet and CSV are read a block at a time. Anything else is read whole."""
+    file, path, jobs = open_source(source, all_column_names(), encoding), file_of(source), count_workers(None)
+    first = file[0]
+    with blame(first.name):
+        identity = identify(first.table.column_names, first.record)
+    blocks = SheetSource.scan(file, first, _reader_for(first, identity), jobs, progress)
+    stream = _stream(blocks, identity, first.record)
+    if isinstance(file, ParquetSource) and file.record and stream.schema.equals(file.schema):
+        # We wrote this file, so its cells need no checking, and its record has the rules of all its rows.
+        stream = replace(stream, source=file, origin=replace(stream.origin, dice_rules=_recorded_rules(file.record)))
+    command = stream.origin.command or (command_line(["rerolltables", "query", path.name]) if path else "")
+    origin = replace(stream.origin, command=command, read_from=(path,) if path else ())
+    return replace(stream, origin=origin, jobs=jobs, progress=progress)
+
+
+def _reader_for(first: Sheet, identity: Identity) -> ColumnReader:
+    """Decide from a file's first block how to read its cells."""
+    numbers = (header for header, column in identity.known.items() if column.style != "text")
+    # A file with no record does not say whether its rows are groups, but groups always have a column of names.
+    may_have_groups = any(kind.grouping for kind in identity.kinds) and len(identity.known) < first.table.num_columns
+    has_gaps = PROBLEM in identity.known.values() or first.record.get("has_problems", False) or may_have_groups
+    return ColumnReader(identity.known, find_decimal_mark(first, numbers), has_gaps)
+
+
+def _stream(blocks: SheetSource, identity: Identity, record: Mapping[str, Any]) -> Stream:
+    """Describe the table from its record and its first block. With no record, look at its last block too."""
+    sample = pa.concat_tables(map(blocks.block, sorted({0, 0 if record else blocks.count - 1})))
+    columns = [identity.known.get(header) or own_column(header, sample[header]) for header in blocks.types]
+    options, rules = record.get("options", {}), _recorded_rules(record)
+    required = [column.name for column in columns if column.axis and not column.axis.may_be_empty]
+    has_gaps = any(sample[name].null_count for name in required)
+    if has_groups := TOGETHER in options or (has_gaps and PROBLEM not in columns):
+        columns = [column.for_groups() for column in columns]
+    rule_axes = [column.name for column in columns if column.axis and column.name in ("low_face", "ties")]
+    if rule_axes and len(sample):
+        values = {name: pc.unique(sample[name]).drop_null().to_pylist() for name in rule_axes}
+        rules = describe_rules(values, options.get("percentiles"), "tabletop" in identity.kinds[0].parameters)
+    likeliest = identity.kinds[0] if identity.kinds else None
+    origin = Origin(
+        kind=likeliest if len(identity.kinds) == 1 else None,
+        options=options,
+        dice_rules=rules,
+        command=record.get("command", ""),
+        names=tuple(record.get("names") or guess_name_columns(sample, columns)),
+        may_have_gaps=PROBLEM in columns or has_groups,
+        similar_kind=likeliest,
+    )
+    return Stream(blocks, sample.schema, tuple(columns), origin)
+
+
+def _recorded_rules(record: Mapping[str, Any]) -> DiceRules:
+    rules = record.get("rules", "")
+    return DiceRules(rules, record.get("plain_rules", rules))

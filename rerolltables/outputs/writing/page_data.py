@@ -1,0 +1,110 @@
+"""The data behind a page, offline or in the app: the table's rows, and what the page's scripts need to know."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from rerolltables.engine.arrays import Array
+from rerolltables.outputs.grids.formatted_grid import notable_constants, sentences
+from rerolltables.outputs.writing.page_opening import THROW, Opening, opening_of
+from rerolltables.outputs.writing.page_words import PageWords
+from rerolltables.rows.files.cell_text import DECIMALS, FORMULA_START, PLAIN_NUMBER, cell_texts
+from rerolltables.rows.files.output_options import OutputOptions
+from rerolltables.rows.indexed_table import IndexedTable
+from rerolltables.rows.stream import Origin
+from rerolltables.tables.declare.columns import Column
+from rerolltables.tables.declare.deferred import pc
+from rerolltables.tables.declare.dice_rules import explain_command
+
+_UNIT = 1e8  # results keep eight decimals, two more than the page ever shows
+_TINY = 1e-4  # smaller results keep five significant digits instead
+
+
+def page_json(indexed: IndexedTable, origin: Origin, output: OutputOptions) -> str:
+    opening = opening_of(indexed, origin, output)
+    words = PageWords(indexed, origin)
+    data = {
+        "name": origin.name,
+        "length": len(indexed.table),
+        "names": [name for name in origin.names if name in opening.keys],
+        "keys": opening.keys,
+        "layout": opening.layout._asdict(),
+        "openingRow": opening.row,
+        "hasGrid": opening.has_grid,
+        "answer": words.answer(opening.keys, opening.layout.values, output.best),
+        "details": origin.details,
+        "notes": sentences(notable_constants(indexed, origin, words.named_columns()), origin.dice_rules.for_readers),
+        "command": explain_command(origin.command),
+        "formulaStart": FORMULA_START,
+        "plainNumber": PLAIN_NUMBER,
+        "decimalComma": output.decimal_comma,
+        "columns": [_column(column, opening, words, output) for column in opening.indexed.columns.values()],
+    }
+    return json.dumps(data, separators=(",", ":"))
+
+
+def _column(column: Column, opening: Opening, words: PageWords, output: OutputOptions) -> dict[str, Any]:
+    """Describe one column.
+
+    An axis or a name has `levels`, which are its distinct values, and each row's index among them in `codes`. Any other
+    column has its CSV text in `cells`. A column of fractions also has `figures`, from which the page shows it.
+    Numbers are joined into one text, which is many times quicker to write than a list.
+    """
+    cells, places = opening.indexed.table[column.name].combine_chunks(), output.places(DECIMALS)
+    described: dict[str, Any] = {
+        "name": column.name,
+        "label": column.label,
+        "description": column.description,
+        "style": column.style,
+        "isChance": column.is_chance,
+        "mostlyNumbers": column.may_hold_numbers,
+        "isInFile": column.name != THROW,
+        "isMinor": column.name in (*opening.throw_columns, *words.minor_results),
+    }
+    if column.axis or column.name in opening.keys:
+        values, codes = opening.indexed.levels(column.name)
+        texts = cell_texts(pa.array(values, cells.type), column, places).fill_null("").to_pylist()
+        described["codes"] = _joined(pa.array(codes))
+        described["levels"] = _levels(column, texts, opening, words)
+    elif column.style == "text":
+        described["cells"] = cells.fill_null("").to_pylist()
+    else:
+        described["cells"] = _joined(cell_texts(cells, column, places))
+        if column.style in ("percent", "decimal"):
+            described["figures"] = _joined(pa.array(_shortened(np.asarray(cells)), from_pandas=True))
+    return described
+
+
+def _levels(column: Column, texts: Sequence[str], opening: Opening, words: PageWords) -> list[dict[str, Any]]:
+    if column.name == THROW:
+        throws = [
+            [{"faces": die.faces, "showing": die.showing, "isTheirs": die.is_theirs} for die in opening.throws[text]]
+            for text in texts
+        ]
+        return [{"text": text, "shown": text, "dice": dice} for text, dice in zip(texts, throws, strict=True)]
+    levels = zip(texts, words.labels(column), words.meanings(column), strict=True)
+    return [{"text": text, "shown": label, "meaning": meaning} for text, label, meaning in levels]
+
+
+def _joined(cells: pa.Array) -> str:
+    texts = cells.cast(pa.string()).fill_null("")
+    return str(pc.binary_join(pa.ListArray.from_arrays([0, len(texts)], texts), ",")[0].as_py())
+
+
+def _shortened(values: Array) -> Array:
+    """Round to eight decimals, to keep the page small.
+
+    The page rounds again for display. So that it never sees a false tie, an inexact value whose last digit would be 0
+    or 5 is moved one unit toward its true value.
+    """
+    scaled = np.round(values * _UNIT, 4)
+    near = np.rint(scaled)
+    is_rounded_to_one = (near == _UNIT) & (values < 1)
+    near += np.where(near % 5 == 0, np.sign(scaled - near), 0)
+    short = np.where(is_rounded_to_one, _UNIT - 1, near) / _UNIT
+    tiny = np.flatnonzero((np.abs(values) < _TINY) & (values != 0))
+    short[tiny] = [float(f"{value:.5g}") for value in values[tiny].tolist()]
+    return np.asarray(short)

@@ -1,0 +1,131 @@
+"""How a page opens: which columns the reader chooses a row by, the grid, and the row that is chosen first."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from rerolltables.outputs.grids.layouts import default_result, natural_layout, screen_layout, varying_names
+from rerolltables.outputs.grids.row_choice import key_columns, usual_row
+from rerolltables.rows.files.output_options import OutputOptions
+from rerolltables.rows.indexed_table import IndexedTable
+from rerolltables.rows.stream import Origin
+from rerolltables.tables.declare.axes import Text
+from rerolltables.tables.declare.columns import Column
+from rerolltables.tables.declare.kind import Layout
+from rerolltables.tables.declare.presentation import Die, Presentation, Throw
+
+THROW = "the dice rolled"  # the name of a column that only the page has, which stands for all the columns of a Throw
+
+
+class Opening(NamedTuple):
+    indexed: IndexedTable  # the table, with the column THROW if it has dice to tap
+    keys: list[str]
+    layout: Layout
+    row: int
+    has_grid: bool  # false if the keys do not tell the rows apart, as when an axis was left out of the table
+    throw_columns: tuple[str, ...]
+    throws: Mapping[str, Sequence[Die]]  # the dice for each value of THROW
+
+
+def opening_of(indexed: IndexedTable, origin: Origin, output: OutputOptions) -> Opening:
+    presentation = origin.kind_or_similar.presentation if origin.kind_or_similar else Presentation()
+    preferred = output.layout or _preferred_layout(indexed, origin, presentation)
+    kept = [*origin.names, *(presentation.throw.columns if presentation.throw else ())]
+    if output.layout:
+        kept += output.layout.rows + output.layout.cols
+    keys = _independent(indexed, _keys(indexed, origin, output.layout), kept)
+    first_names = [(name, indexed.levels(name)[0][0]) for name in varying_names(indexed, origin)]
+    row = usual_row(indexed, keys, [*output.opens_at, *first_names, *presentation.opens_at.items()])
+    has_grid = bool(preferred.values and len(indexed.table)) and _tell_apart(indexed, keys, preferred.values)
+
+    if presentation.throw and not dict(output.opens_at).keys() & set(presentation.throw.columns):
+        row = _throw_with_a_choice(indexed, keys, presentation, preferred.values, row)
+
+    throw = None if output.layout else presentation.throw
+    columns = throw.columns if throw and _can_show(indexed, throw) else ()
+    throws: dict[str, Sequence[Die]] = {}
+    if throw and set(columns) & set(keys):
+        indexed, throws = _with_throw(indexed, throw)
+        keys = list(_merged(keys, columns))
+        preferred = Layout(_merged(preferred.rows, columns), _merged(preferred.cols, columns), preferred.values)
+    layout = screen_layout(indexed, keys, preferred, is_chosen=output.layout is not None)
+    return Opening(indexed, keys, layout, row, has_grid, columns if throws else (), throws)
+
+
+def _throw_with_a_choice(
+    indexed: IndexedTable, keys: Sequence[str], presentation: Presentation, value: str, row: int
+) -> int:
+    """Among the rows that differ from `row` only in their throw, the likeliest that is neither lost nor won.
+
+    The table's own example stays, if it is such a throw.
+    """
+    throw = presentation.throw
+    if not throw or not {throw.chance, value} <= indexed.columns.keys() or not set(throw.columns) & set(keys):
+        return row
+    groups = indexed.keys([name for name in keys if name not in throw.columns])[1]
+    results, chances = (np.asarray(indexed.table[name], float) for name in (value, throw.chance))
+    candidates = np.flatnonzero((groups == groups[row]) & (results > 0) & (results < 1) & (chances > 0))
+    is_example = all(indexed.table[name][row].as_py() == presentation.opens_at.get(name) for name in throw.columns)
+    if not len(candidates) or (is_example and row in candidates) or not chances[row] > 0:
+        return row
+    return int(candidates[np.lexsort((results[candidates], chances[candidates].round(12)))[-1]])
+
+
+def _preferred_layout(indexed: IndexedTable, origin: Origin, presentation: Presentation) -> Layout:
+    value = next(iter(default_result([one for one in indexed.columns.values() if one.style != "text"], "")), "")
+    layout = natural_layout(indexed, origin) or Layout((), (), value)
+    if varying_names(indexed, origin):
+        return layout
+    return Layout(presentation.down or layout.rows, presentation.across or layout.cols, layout.values)
+
+
+def _keys(indexed: IndexedTable, origin: Origin, chosen: Layout | None) -> list[str]:
+    """The usual keys, unless the user laid the table out by other columns."""
+    keys = key_columns(indexed, origin)
+    laid_out = [name for name in (chosen.rows + chosen.cols if chosen else ()) if indexed.count([name]) > 1]
+    return keys if set(laid_out) <= set(keys) else [*laid_out, *indexed.undetermined_axes(laid_out)]
+
+
+def _independent(indexed: IndexedTable, keys: list[str], kept: Sequence[str]) -> list[str]:
+    """Drop each key that the others determine, unless it is `kept`. Changing it alone would always give no row."""
+    if prod(len(indexed.levels(name)[0]) for name in keys) == indexed.count(keys):
+        return keys  # every combination is a row
+    for name in reversed(keys):
+        others = [other for other in keys if other != name]
+        if name not in kept and indexed.determines(others, name):
+            keys = others
+    return keys
+
+
+def _tell_apart(indexed: IndexedTable, keys: Sequence[str], value: str) -> bool:
+    return indexed.count(keys) == len(indexed.table) or indexed.determines(keys, value)
+
+
+def _can_show(indexed: IndexedTable, throw: Throw) -> bool:
+    """Whether the table has the columns, and every row is a throw of known dice."""
+    names = {*throw.columns, *throw.given}
+    if not names <= indexed.columns.keys() or any(indexed.table[name].null_count for name in names):
+        return False
+    samples = indexed.labels(throw.columns + throw.given, indexed.keys(throw.given)[0])
+    return len({tuple((die.faces, die.is_theirs) for die in throw.dice(*values)) for values in samples}) == 1
+
+
+def _spelled(dice: Sequence[Die]) -> str:
+    sides = (" ".join(die.showing for die in dice if die.is_theirs == theirs) for theirs in (False, True))
+    return " vs ".join(filter(None, sides))
+
+
+def _with_throw(indexed: IndexedTable, throw: Throw) -> tuple[IndexedTable, dict[str, Sequence[Die]]]:
+    firsts, places = indexed.keys(throw.columns)
+    throws = [throw.dice(*values) for values in indexed.labels(throw.columns + throw.given, firsts)]
+    texts = list(map(_spelled, throws))
+    table = indexed.table.append_column(THROW, pa.array(texts, pa.string()).take(places))
+    columns = [*indexed.columns.values(), Column.of_axis(THROW, Text(throw.label, ""))]
+    return IndexedTable(table, columns), dict(zip(texts, throws, strict=True))
+
+
+def _merged(names: Iterable[str], throw_columns: Sequence[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(THROW if name in throw_columns else name for name in names))

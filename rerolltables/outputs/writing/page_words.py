@@ -1,0 +1,126 @@
+"""The words of a page, from the table's Presentation. The page's scripts only put figures into these templates."""
+
+from collections.abc import Sequence
+from string import Formatter
+from typing import Any
+
+import numpy as np
+
+from rerolltables.outputs.grids.formatted_grid import lowest_wins
+from rerolltables.rows.indexed_table import IndexedTable
+from rerolltables.rows.stream import Origin
+from rerolltables.tables.declare.columns import Column
+from rerolltables.tables.declare.kind import Best
+from rerolltables.tables.declare.presentation import Breakdown, Phrase, Presentation, meaning_of
+
+_MAX_MEANINGS = 2000  # an axis with more values than this is not explained value by value
+
+
+class PageWords:
+    """The sentences and labels for one table's page. A template that needs a missing column is left out."""
+
+    def __init__(self, indexed: IndexedTable, origin: Origin) -> None:
+        self._indexed, self._origin = indexed, origin
+        self._presentation = origin.kind.presentation if origin.kind else Presentation()
+        self._phrases = {name: one for name, one in self._presentation.phrases.items() if self._has_columns_for(one)}
+        is_grouped = bool(origin.options.get("together"))
+        self._sentences = self._presentation.group_sentences if is_grouped else self._presentation.sentences
+
+    def answer(self, keys: Sequence[str], shown: str, best: Best) -> dict[str, Any]:
+        """All that the page needs for its answer. `shown` is the result to use if the table's own is missing."""
+        presentation, kind = self._presentation, self._origin.kind
+        measure = kind.layout.values if kind and kind.layout.values in self._indexed.columns else shown
+        alternatives = [
+            {"axis": one.axis, "name": one.name, "matchedBy": one.matched_by}
+            for one in presentation.alternatives
+            if one.axis in keys and self._can_fill(one.name)
+        ]
+        return {
+            "measure": measure,
+            "sentences": [template for template in self._sentences if self._can_fill(template)],
+            "noSuchRow": presentation.no_such_row if self._can_fill(presentation.no_such_row) else "",
+            "phrases": {name: self._for_each_row(phrase) for name, phrase in self._phrases.items()},
+            "resultLabels": {name: one for name, one in presentation.result_labels.items() if self._can_fill(one)},
+            "printedAdvice": presentation.printed_advice,
+            "alternatives": alternatives,
+            "breakdowns": [
+                one._asdict() | {"lowestWins": self._lowest_wins(one, keys, measure, best)}
+                for one in self._breakdowns(keys)
+            ],
+        }
+
+    @property
+    def minor_results(self) -> tuple[str, ...]:
+        return self._presentation.minor_results
+
+    def named_columns(self) -> list[str]:
+        """The columns that the usual sentence mentions, so that a note need not repeat them."""
+        usual = next(filter(self._can_fill, self._sentences), "")
+        groups = (self._phrases[name].columns if name in self._phrases else [name] for name in _names_in(usual))
+        return [column for group in groups for column in group]
+
+    def labels(self, column: Column) -> list[str]:
+        """What to call each of a column's distinct values."""
+        values, codes = self._indexed.levels(column.name)
+        phrase = self._presentation.labels.get(column.name)
+        if not phrase or not self._has_columns_for(phrase):
+            return [column.show(value) for value in values]
+        firsts = np.unique(codes, return_index=True)[1]
+        return [text or "" for text in self._phrase_texts(phrase, firsts)]
+
+    def meanings(self, column: Column) -> list[str]:
+        """A sentence on each of a column's distinct values, or an empty text."""
+        values = self._indexed.levels(column.name)[0]
+        if not column.axis or len(values) > _MAX_MEANINGS:
+            return [""] * len(values)
+        return [meaning_of(self._presentation, column.name, column.axis, value) for value in values]
+
+    def _breakdowns(self, keys: Sequence[str]) -> list[Breakdown]:
+        """The table's own breakdown, after a ranking of the user's first list. An unranked breakdown stands alone."""
+        declared = self._presentation.breakdown
+        breakdowns = [declared] if declared and declared.axis in keys else []
+        names = self._origin.names[:1]
+        if names and names[0] in keys and all(one.best for one in breakdowns):
+            breakdowns.insert(0, Breakdown(names[0], "Highest"))
+        columns = self._indexed.columns
+        return [one._replace(also=tuple(name for name in one.also if name in columns)) for one in breakdowns]
+
+    def _lowest_wins(self, breakdown: Breakdown, keys: Sequence[str], measure: str, best: Best) -> bool:
+        """Whether the lowest result ranks first. It is decided as for `pivot --best`, with this axis across."""
+        held = [name for name in keys if name != breakdown.axis and name in self._indexed.columns]
+        return bool(breakdown.best) and lowest_wins(self._indexed, held, self._indexed.columns[measure], best)
+
+    def _has_columns_for(self, phrase: Phrase) -> bool:
+        return all(name in self._indexed.columns or name in self._options for name in phrase.columns)
+
+    def _can_fill(self, template: str) -> bool:
+        return all(name in self._phrases or self._is_tables_own(name) for name in _names_in(template))
+
+    def _is_tables_own(self, name: str) -> bool:
+        return name in self._indexed.columns and not self._indexed.columns[name].users_own
+
+    @property
+    def _options(self) -> dict[str, Any]:
+        axes = self._origin.kind.axes if self._origin.kind else {}
+        return {name: value for name, value in self._origin.options.items() if name not in axes}
+
+    def _for_each_row(self, phrase: Phrase) -> dict[str, Any]:
+        """The phrase's distinct texts, and the index of each row's text."""
+        firsts, places = self._indexed.keys([name for name in phrase.columns if name in self._indexed.columns])
+        return {"texts": self._phrase_texts(phrase, firsts), "codes": places.tolist()}
+
+    def _phrase_texts(self, phrase: Phrase, rows: Any) -> list[str | None]:
+        """The phrase for each of these rows. It is None where a value is missing, as in a row with a problem."""
+        names, options = [name for name in phrase.columns if name in self._indexed.columns], self._options
+        axes = {name: self._indexed.columns[name].axis for name in names}
+        needed = [name for name, axis in axes.items() if not (axis and axis.may_be_empty)]
+        texts = []
+        for values in self._indexed.labels(names, rows):
+            row = options | dict(zip(names, values, strict=True))
+            is_complete = all(row[name] is not None for name in needed)
+            texts.append(phrase.words(*(row[name] for name in phrase.columns)) if is_complete else None)
+        return texts
+
+
+def _names_in(template: str) -> list[str]:
+    return [name for _, name, _, _ in Formatter().parse(template) if name]

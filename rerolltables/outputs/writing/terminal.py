@@ -1,0 +1,128 @@
+"""A readable, shortened table for a screen."""
+
+import textwrap
+from collections.abc import Sequence
+from itertools import accumulate
+
+import numpy as np
+import pyarrow as pa
+
+from rerolltables.errors import listed
+from rerolltables.outputs.grids.aligned_text import GAP, display_width, join_columns
+from rerolltables.outputs.grids.formatted_grid import sentences
+from rerolltables.outputs.grids.row_choice import advice_of, key_columns
+from rerolltables.outputs.writing.readable_rows import column_texts, one_line, with_header
+from rerolltables.rows.files.output_options import OutputOptions
+from rerolltables.rows.indexed_table import IndexedTable, describe
+from rerolltables.rows.stream import Stream
+from rerolltables.tables.declare.columns import PROBLEM, Column
+from rerolltables.tables.declare.kind import Ranking
+
+_ALL_UP_TO = 60  # rows
+_FIRST = 25  # the rows shown of a longer table
+_WIDEST_CELL = 36
+_MAX_ADVICE = 6  # rows; a longer table has no sentences under it
+
+
+def render(stream: Stream, output: OutputOptions, width: int) -> str:
+    ranking = stream.origin.kind.ranking if stream.origin.kind and not stream.has_chosen_columns else None
+    stream = stream.names_first()
+    table, rows = _first_rows(stream)
+    if not rows:
+        return "\n".join(filter(None, ["No rows match.", stream.origin.dice_rules.for_terminal]))
+    kept, notes = list(stream.columns), [stream.origin.note]
+    if ranking:
+        kept = _ranking_columns(stream, ranking, table)
+        if len(table) == rows and not stream.order:
+            table = _ranked(IndexedTable(table, stream.columns), ranking, stream.origin.names)
+    indexed = IndexedTable(table, stream.columns)
+    advice = advice_of(indexed, stream.origin) or []
+    if advice and len(table) == rows:  # without a throw, the columns about it are empty
+        kept = [column for column in kept if table[column.name].null_count < rows] or kept
+    lines = {column: with_header(column, list(map(_short, column_texts(table, column, output)))) for column in kept}
+
+    # To save room, first move the axes that have one value into a note, and then leave out the last columns.
+    if ranking or _count_fitting(list(lines.values()), width) < len(lines):
+        constant = [column for column in kept if column.axis and len(set(lines[column][3:])) == 1]
+        if 0 < len(constant) < len(kept):
+            phrases = []
+            for column in constant:
+                text = lines.pop(column)[-1].strip()
+                if text and not (ranking and column.means_none(table[column.name][0].as_py())):
+                    phrases.append(f"{column.name} {text}")
+            notes.append(f"In these rows: {', '.join(phrases)}.")
+    first, *rest = lines
+    by_importance = [first, *sorted(rest, key=lambda column: not column.stays_on_screen)]
+    hidden = by_importance[_count_fitting([lines[column] for column in by_importance], width) :]
+    if len(table) < rows:
+        notes.append(f"The first {len(table)} of {rows:,} rows.")
+    if hidden:
+        left_out = listed(column.name for column in hidden) if len(hidden) < 7 else f"{len(hidden)} more columns"
+        notes.append(f"No room for {left_out}.")
+    if hidden or len(table) < rows:
+        notes.append("To get everything, add -o table.xlsx or -o table.csv.")
+
+    advice_lines = _advice_lines(indexed, advice, stream) if advice and rows <= _MAX_ADVICE else []
+    footer = [
+        textwrap.fill(text, width)
+        for text in (*advice_lines, sentences(*notes), stream.origin.dice_rules.for_terminal)
+        if text
+    ]
+    body = join_columns([texts for column, texts in lines.items() if column not in hidden])
+    return "\n".join([body, "", *footer]) if footer else body
+
+
+def _advice_lines(indexed: IndexedTable, advice: Sequence[str], stream: Stream) -> list[str]:
+    """A sentence for each row that has advice, after the values that tell it from the other rows."""
+    keys = key_columns(indexed, stream.origin)
+    lines = []
+    for values, sentence in zip(indexed.labels(keys, np.arange(len(advice))), advice, strict=True):
+        row = ", ".join(describe(indexed.columns[name], value) for name, value in zip(keys, values, strict=True))
+        if sentence:
+            lines.append(one_line(f"With {row}: {sentence}." if row else f"{sentence}."))
+    return lines
+
+
+def _count_fitting(columns: Sequence[list[str]], width: int) -> int:
+    """How many of these padded columns fit across the screen. At least one is always shown."""
+    right_edges = accumulate(display_width(lines[0]) + len(GAP) for lines in columns)
+    return max(sum(edge <= width + len(GAP) for edge in right_edges), 1)
+
+
+def _ranking_columns(stream: Stream, ranking: Ranking, table: pa.Table) -> list[Column]:
+    """The columns worth showing: the user's names, the axes not in their lists, and the results that are not empty."""
+    origin, by_name = stream.origin, {column.name: column for column in stream.columns}
+    swept = [name for name, column in by_name.items() if column.axis and (not origin.names or name in origin.options)]
+    results = [
+        name for name in (*ranking.results, PROBLEM.name) if name in by_name and table[name].null_count < len(table)
+    ]
+    return [
+        by_name[name] for name in dict.fromkeys([*origin.names, *swept, ranking.choice, *results]) if name in by_name
+    ]
+
+
+def _ranked(indexed: IndexedTable, ranking: Ranking, names: Sequence[str]) -> pa.Table:
+    """The best choice first, within each combination of the other axes."""
+    if ranking.by not in indexed.columns:
+        return indexed.table
+    firsts, group = indexed.keys([*names, *(name for name in indexed.varying() if name != ranking.choice)])
+    merit = np.round(np.asarray(indexed.table[ranking.by]), 11)
+    return indexed.table.take(np.lexsort((-merit, firsts[group])))
+
+
+def _first_rows(stream: Stream) -> tuple[pa.Table, int]:
+    """The rows to show, and the total number. If the total is known already, no more rows are computed."""
+    kept, rows = stream.schema.empty_table(), 0
+    for table in stream.blocks():
+        if rows <= _ALL_UP_TO:
+            kept = pa.concat_tables([kept, table])[: _ALL_UP_TO + 1]
+        rows += len(table)
+        if rows > _ALL_UP_TO and stream.rows:
+            rows = stream.rows
+            break
+    return kept[:_FIRST] if rows > _ALL_UP_TO else kept, rows
+
+
+def _short(text: str) -> str:
+    text = one_line(text)
+    return text if len(text) <= _WIDEST_CELL else text[: _WIDEST_CELL - 3] + "..."

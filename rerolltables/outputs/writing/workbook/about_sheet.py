@@ -1,0 +1,55 @@
+"""A workbook's About sheet: what the table, the sheets and the columns are."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rerolltables.outputs.writing.workbook.cell_styles import Styles
+from rerolltables.outputs.writing.workbook.sheet_tools import add_sheet, fit_to_page, put, widest
+from rerolltables.rows.stream import Origin
+from rerolltables.tables.declare.columns import Column
+from rerolltables.version import VERSION
+
+_SHEETS = {
+    "Grid": "One result, laid out and coloured. It shows even in Protected View.",
+    "Lookup": "Choose a row from drop-down lists, and read its results.",
+    "Pivot": "A live pivot table of Data: drag its fields to rearrange it. It is blank in a preview, and until you "
+    "click Enable Editing. Subtotals are averages, and so is any cell once you remove an axis that varies.",
+    "Data": "Every row, to sort and filter. Cells hold more digits than they show.",
+}
+_LEFT_OUT = "Left out, because there are no rows, or the columns in this file are not enough to identify a row."
+
+
+def add_about(book: Any, styles: Styles, origin: Origin, columns: Sequence[Column], rows: int) -> None:
+    present = [sheet.name for sheet in book.worksheets()]
+    facts = {
+        "What it is": origin.details,
+        "Rules": origin.dice_rules.for_readers.removeprefix("Rules: "),
+        "Rows": f"{rows:,}",
+        "Command": origin.command[:2000],
+        "Dice": "--tabletop in that command means physical dice." if "--tabletop" in origin.command else "",
+        "Made by": f"rerolltables {VERSION}",
+    }
+    sections = {
+        origin.title: {name: text for name, text in facts.items() if text},
+        "Sheets": {name: text if name in present else _LEFT_OUT for name, text in _SHEETS.items()},
+        "Columns": {c.name: c.description if c.users_own else f"{c.label}. {c.description}".strip() for c in columns},
+    }
+    add_glossary(book, styles, sections)
+
+
+def add_glossary(book: Any, styles: Styles, sections: Mapping[str, Mapping[str, str]]) -> None:
+    """Add the About sheet. `sections` maps each heading to its terms and their meanings."""
+    term, text_style = styles.of(bold=True, valign="top"), styles.of(text_wrap=True, valign="top")
+    widths = [widest([name for entries in sections.values() for name in entries]) + 4, 105]
+    sheet = add_sheet(book, "About", widths)
+    sheet.hide_gridlines(2)
+    row = 0
+    for heading, entries in sections.items():
+        put(sheet, row, 0, heading, styles.title)
+        for name, text in entries.items():
+            row += 1
+            sheet.set_row(row, 15 * (len(text) // 105 + 1) + 2)
+            put(sheet, row, 0, name, term)
+            put(sheet, row, 1, text, text_style)
+        row += 2
+    fit_to_page(sheet, widths)

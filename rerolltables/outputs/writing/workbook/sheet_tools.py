@@ -1,0 +1,107 @@
+"""What every sheet uses: opening the workbook, writing cells and notes, column widths, and print settings."""
+
+import io
+import re
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
+
+from rerolltables.errors import InputError, quoted
+from rerolltables.outputs.writing.workbook.cell_styles import Styles
+from rerolltables.tables.declare.columns import free_name
+
+_LONGEST_TEXT = 32_767
+# Widths are in characters. A page holds this many when it is scaled down as far as is still legible.
+_DEFAULT_WIDTH, _NOTE_WIDTH, _PAGE_WIDTH = 8.43, 80, 330
+
+
+@contextmanager
+def open_workbook(path: Path, title: str) -> Iterator[Any]:
+    """Open an XlsxWriter workbook in its low-memory mode, in which each sheet must be written from the top down."""
+    packed = io.BytesIO()  # zipped in memory, because XlsxWriter would leave the file open if the disk filled up
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        options = {"constant_memory": True, "tmpdir": scratch, "nan_inf_to_errors": True}
+        book = xlsxwriter.Workbook(packed, options)
+        book.set_properties({"title": printable(title)})
+        yield book
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+    path.write_bytes(packed.getbuffer())
+
+
+def add_sheet(book: Any, name: str, widths: Sequence[float]) -> Any:
+    sheet = book.add_worksheet(name)
+    for place, width in enumerate(widths):
+        sheet.set_column(place, place, width)
+    return sheet
+
+
+def widest(texts: Iterable[str]) -> int:
+    """The length of the longest text, capped so that one long text cannot make a column fill the screen."""
+    return min(max(map(len, texts), default=0), 60)
+
+
+def put_note(sheet: Any, styles: Styles, row: int, text: str, widths: Sequence[float]) -> None:
+    """Write a wrapped note in a row, merging enough cells for it. `widths` are those of the sheet's columns."""
+    room = list(accumulate([*widths, *[_DEFAULT_WIDTH] * 12]))
+    wanted = min(_NOTE_WIDTH, max(sum(widths), 50))
+    last = next(place for place, width in enumerate(room) if place > 0 and width >= wanted)
+    style = styles.of(font_color="#444444", text_wrap=True, valign="top")
+    sheet.set_row(row, 15 * (len(text) // int(room[last]) + 1))
+    sheet.merge_range(row, 0, row, last, "", style)
+    put(sheet, row, 0, text[:_LONGEST_TEXT], style)
+
+
+def fit_to_page(sheet: Any, widths: Sequence[float], headings: tuple[int, int] | None = None, labels: int = 0) -> None:
+    """Scale the sheet to print across as few pages as stay legible.
+
+    Each page repeats the rows from the first to the last of `headings`, and the first `labels` columns.
+    """
+    if sum(widths) > _NOTE_WIDTH + 20:
+        sheet.set_landscape()
+    sheet.fit_to_pages(int(sum(widths) // _PAGE_WIDTH) + 1, 0)
+    sheet.set_margins(0.5, 0.5, 0.6, 0.7)
+    sheet.set_footer("&L&A&RPage &P of &N")
+    if headings:
+        sheet.repeat_rows(*headings)
+    if labels:
+        sheet.repeat_columns(0, labels - 1)
+
+
+def put(sheet: Any, row: int, place: int, value: Any, style: Any = None) -> None:
+    """Write one cell of a heading or a form. Text is always text, never a formula or a link."""
+    if isinstance(value, str):
+        check_text_fits(value)
+        if value.startswith("<r>") and value.endswith("</r>"):  # XlsxWriter would take this for its own markup
+            pieces = [value[0], value[1], value[2:]]
+            sheet.write_rich_string(row, place, *([*pieces, style] if style else pieces))
+        else:
+            sheet.write_string(row, place, value, style)
+    elif value is not None and value == value:  # NaN is not equal to itself
+        sheet.write_number(row, place, value, style)
+
+
+def check_text_fits(text: str) -> None:
+    if len(text) > _LONGEST_TEXT:
+        raise InputError(f"a cell holds {_LONGEST_TEXT:,} characters, and {quoted(text)} has {len(text):,}")
+
+
+def field_names(names: Sequence[str]) -> dict[str, str]:
+    """Map column names to names that a pivot field can have: unique, printable, and under 255 characters."""
+    cleaned: dict[str, str] = {}
+    for name in names:
+        cleaned[name] = free_name(printable(name)[:240].strip() or "column", cleaned.values())
+    return cleaned
+
+
+def printable(text: str) -> str:
+    """Replace the characters that XML cannot hold with spaces."""
+    return re.sub("[\0-\x1f\ufffe\uffff]", " ", text)

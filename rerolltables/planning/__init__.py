@@ -1,1 +1,0 @@
-"""From a checked request to a stream of rows."""

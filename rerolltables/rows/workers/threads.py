@@ -1,0 +1,34 @@
+"""Run numbered tasks on several threads. NumPy and Arrow release the GIL while they work."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
+from typing import TypeVar
+
+from rerolltables.rows.workers.machine import affordable_workers
+
+Result = TypeVar("Result")
+
+
+def in_order(task: Callable[[int], Result], numbers: Iterable[int], jobs: int, ahead: int = 0) -> Iterator[Result]:
+    """Yield the results in order. To bound memory, at most `jobs + ahead` tasks run ahead of the reader.
+
+    Leave `ahead` at 0 if the reader writes a file. With more, results pile up while the workers take the processor
+    from the writer, and the other cores are idle while it catches up at the end.
+    """
+    if jobs == 1:
+        yield from map(task, numbers)
+        return
+    jobs = affordable_workers(jobs)
+    pool = ThreadPoolExecutor(jobs)
+    waiting: deque[Future[Result]] = deque()
+    try:
+        for number in numbers:
+            waiting.append(pool.submit(copy_context().run, task, number))
+            if len(waiting) > jobs + ahead:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,1 @@
+"""The tables that take any roll that a player can type."""

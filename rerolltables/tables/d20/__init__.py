@@ -1,0 +1,1 @@
+"""The tables of d20 games."""

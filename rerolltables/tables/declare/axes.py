@@ -1,0 +1,282 @@
+"""An axis: one input of a table. Each subclass decides how its values are split, parsed, spelled, shown and ordered.
+
+A value is what a table's cell holds: a number, a word, text in its canonical spelling, or None for an empty cell.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from itertools import islice
+from typing import Any, Literal, NamedTuple
+
+from rerolltables.audience import worded
+from rerolltables.errors import InputError, quoted, suggestion, unknown
+from rerolltables.notation.numerals import plain_letters, plain_text
+from rerolltables.notation.sheet_cells import check_no_error
+from rerolltables.tables.declare.deferred import Array, np
+
+Values = int | float | str | Iterable[int | float | str | None]
+Value = int | float | str | None
+AxisStyle = Literal["whole", "number", "text"]
+Side = Literal["attacker", "defender"]
+
+MAX_VALUES = 1_000_000
+
+
+class Caution(NamedTuple):
+    """A warning for a cell that can be read, but may have been meant otherwise."""
+
+    cell_pattern: str
+    advice: str
+    header_pattern: str = ""  # matched against the normalized header; by default, any header
+
+
+@dataclass(frozen=True)
+class Axis(ABC):
+    label: str
+    description: str
+    alias: str = field(default="", kw_only=True)  # a second name, accepted wherever its own name is
+    headers: tuple[str, ...] = field(default=(), kw_only=True)  # other headers for it in a user's list
+    lookalikes: tuple[str, ...] = field(default=(), kw_only=True)  # words in a header that only suggest this axis
+    # A pattern for the header of a column that a user may expect to be added to this axis, and what to tell them.
+    part_headers: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)
+    hints: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)  # a header, and the value that it suggests
+    # A pattern that shows a cell to be meant for something else, and what to tell the user.
+    cell_mistakes: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)
+    cell_cautions: tuple[Caution, ...] = field(default=(), kw_only=True)
+    required_unless: str = field(default="", kw_only=True)  # with lists, either this axis or that one must be given
+    needs: str = field(default="", kw_only=True)  # it has no effect unless this other axis is given
+    side: Side | None = field(default=None, kw_only=True)  # whom it describes, in a table with two sides
+    legend: str = field(default="", kw_only=True)  # explains the values to a newcomer, under a grid or chart
+    has_brackets: bool = field(default=False, kw_only=True)  # a value may have commas in () and [], not just {}
+    only_if_given: bool = field(default=False, kw_only=True)  # it is a column only if an option or a list gives it
+
+    @property
+    @abstractmethod
+    def style(self) -> AxisStyle:
+        """The style of its column."""
+
+    @property
+    @abstractmethod
+    def allowed(self) -> str:
+        """What the values may be, for the docs."""
+
+    @abstractmethod
+    def value(self, given: object) -> Value:
+        """Read one value, and check it against the limits."""
+
+    @abstractmethod
+    def show(self, value: Any) -> str:
+        """A value as players write it."""
+
+    @abstractmethod
+    def usage(self) -> tuple[str, str]:
+        """For `--help`: the placeholder after the option, and a hint about the values."""
+
+    @property
+    def may_be_empty(self) -> bool:
+        """Whether an empty cell is one of the values."""
+        return False
+
+    def values(self, given: object) -> list[Value]:
+        """Read a value, an iterable, or text like `1,5..20:5`. A repeated value counts once."""
+        found: dict[Value, None] = {}
+        for count, item in enumerate(islice(self._items(given), MAX_VALUES + 1), 1):
+            if isinstance(item, str):
+                for part in self.split(item):
+                    found.update(dict.fromkeys(self.expand(part.strip())))
+                    check_count(len(found))
+            else:
+                found[self.value(item)] = None
+            check_count(count)
+        if not found:
+            raise InputError("no values were given; the list or range is empty")
+        return list(found)
+
+    def cell_text(self, cell: str, decimal_mark: str | None) -> str:
+        """Turn a sheet's cell into text that `value` and `expand` read. `decimal_mark` is the sheet's, if known."""
+        check_no_error(cell)
+        if advice := self.mistake_in(cell):
+            raise InputError(f"{quoted(cell)} {advice}")
+        return cell
+
+    def mistake_in(self, cell: str) -> str | None:
+        """What to tell the user, if this cell has one of the axis's `cell_mistakes`."""
+        return next((advice for pattern, advice in self.cell_mistakes if re.search(pattern, plain_text(cell))), None)
+
+    def split(self, text: str) -> list[str]:
+        """The parts of a list. Commas inside brackets do not separate."""
+        if not text.strip():
+            raise InputError("the value is empty")
+        parts, start, depth = [], 0, 0
+        opening, closing = ("{([", "})]") if self.has_brackets else ("{", "}")
+        for mark in re.finditer(f"[{re.escape(opening + closing)},]", text):
+            depth += (mark[0] in opening) - (mark[0] in closing)
+            if mark[0] == "," and depth <= 0:
+                parts.append(text[start : mark.start()])
+                start = mark.end()
+        parts.append(text[start:])
+        if not all(part.strip() for part in parts):
+            raise InputError(f"{quoted(text)} has an empty value")
+        return parts
+
+    def expand(self, part: str) -> Iterable[Value]:
+        """The values that one part of a list stands for: several, if it is a range."""
+        return [self.value(part)]
+
+    def spell(self, values: Sequence[Any]) -> str:
+        """Values as the command line takes them."""
+        return ",".join(values)
+
+    def rank(self, value: Any) -> Any:
+        """The key by which `--sort` orders a value."""
+        return value
+
+    def ordered(self, values: Sequence[Any]) -> list[Any]:
+        """Put distinct values in the order that a grid shows them. They arrive in order of first occurrence."""
+        return sorted(values, key=self.rank)
+
+    def usual(self, values: Sequence[Any]) -> Value:
+        """The most typical of these ordered values. A chart with no room for the axis shows only this one."""
+        return values[0]  # type: ignore[no-any-return]
+
+    def vocabulary(self, values: Iterable[Any]) -> tuple[str, ...]:
+        """The distinct texts. A sweep stores each value as its index here. An axis of numbers has none."""
+        return tuple(dict.fromkeys(values))
+
+    def encode(self, values: Sequence[Any], vocabulary: Sequence[str]) -> Array:
+        """The values as the array that a sweep stores."""
+        codes = {text: code for code, text in enumerate(vocabulary)}
+        return np.array([codes[value] for value in values], int)
+
+    def parsed(self, value: Any) -> Any:
+        """A value as a kernel or a limit takes it."""
+        return value
+
+    def ignored_in(self, values: Iterable[Any]) -> list[str]:
+        """The words in these values that were read and have no effect."""
+        return []
+
+    def in_empty_cell(self) -> list[Value]:
+        """What an empty cell in a user's list means, if no option or single default gives it a value."""
+        return [None] if self.may_be_empty else []
+
+    def _items(self, given: object) -> Iterable[object]:
+        if isinstance(given, bytes | Mapping):
+            raise InputError(f"{quoted(given)} is not a value or a list of values")
+        is_single = isinstance(given, str) or getattr(given, "ndim", None) == 0
+        return given if isinstance(given, Iterable) and not is_single else [given]
+
+
+@dataclass(frozen=True)
+class Words(Axis):
+    """One of a fixed set of words."""
+
+    choices: tuple[str, ...]
+
+    @property
+    def style(self) -> AxisStyle:
+        return "text"
+
+    @property
+    def allowed(self) -> str:
+        return ", ".join(self.choices)
+
+    def usage(self) -> tuple[str, str]:
+        if len(self.choices) <= 2:
+            return "|".join(self.choices), ""
+        return "NAMES", "" if self.choices[0] in self.description else f"one or more of {self.allowed}"
+
+    def value(self, given: object) -> str:
+        word = re.sub(r"[\s-]+", "_", plain_text(str(given)))
+        for choice in self.choices:
+            if choice.replace("-", "_") == word:
+                return choice
+        raise unknown("choice", given, self.choices)
+
+    def expand(self, part: str) -> Iterable[Value]:
+        return self.choices if is_all(part) else [self.value(part)]
+
+    def show(self, value: Any) -> str:
+        return (value or "").replace("_", " ")
+
+    def ordered(self, values: Sequence[Any]) -> list[Any]:
+        return sorted(values, key=self.choices.index)
+
+    def vocabulary(self, values: Iterable[Any]) -> tuple[str, ...]:
+        return self.choices
+
+
+@dataclass(frozen=True)
+class Text(Axis):
+    """Open text, such as a roll. `parse` gives a hashable whose `str` is the canonical spelling, or raises."""
+
+    parse: Callable[[str], Any] = str.strip
+    _: KW_ONLY
+    example: str = ""
+    placeholder: str = "TEXTS"
+    unfold: Callable[[str], Iterable[str]] | None = None  # expands a text with ranges into a text for each value
+    key: Callable[[Any], Any] | None = None  # sorts parsed values; without it they keep their order
+    blank: str = ""  # what an empty cell in a user's list means, if anything
+    ignored: Callable[[Any], Sequence[str]] | None = None  # finds the unknown words in a parsed value
+    known: Callable[[], Sequence[str]] = tuple  # lists the known words, to suggest one
+
+    @property
+    def style(self) -> AxisStyle:
+        return "text"
+
+    @property
+    def allowed(self) -> str:
+        return f"like {self.example}" if self.example else "text"
+
+    def usage(self) -> tuple[str, str]:
+        return self.placeholder, self.allowed
+
+    def value(self, given: object) -> str:
+        is_whole = isinstance(given, float) and given.is_integer()
+        return str(self.parse(plain_letters(f"{given:.0f}" if is_whole else str(given))))
+
+    def cell_text(self, cell: str, decimal_mark: str | None) -> str:
+        """A column formatted with decimals saves 7 as 7.0 or 7,00. Three zeros could be a thousand, so they stay."""
+        return re.sub(r"^(\W*\d+)[.,]00?\s*$", r"\1", super().cell_text(cell, decimal_mark))
+
+    def expand(self, part: str) -> Iterable[Value]:
+        return map(self.value, self.unfold(plain_letters(part)) if self.unfold else [part])
+
+    def show(self, value: Any) -> str:
+        return value or ""
+
+    def rank(self, value: Any) -> Any:
+        return self.key(self.parse(value)) if self.key else value.lower()
+
+    def ordered(self, values: Sequence[Any]) -> list[Any]:
+        return super().ordered(values) if self.key else list(values)
+
+    def parsed(self, value: Any) -> Any:
+        return self.parse(value)
+
+    def values(self, given: object) -> list[Value]:
+        """In an option, an unknown word is a mistake. In a user's list it is only ignored."""
+        values = super().values(given)
+        for word in self.ignored_in(values):
+            where = worded("--help lists them all", for_form="They are listed under More options.")
+            raise InputError(f"unknown effect {quoted(word)}.{suggestion(word, self.known())} {where}")
+        return values
+
+    def ignored_in(self, values: Iterable[Any]) -> list[str]:
+        if not self.ignored:
+            return []
+        return list(dict.fromkeys(word for value in dict.fromkeys(values) for word in self.ignored(self.parse(value))))
+
+    def in_empty_cell(self) -> list[Value]:
+        return [self.blank] if self.blank else super().in_empty_cell()
+
+
+def is_all(given: object) -> bool:
+    return isinstance(given, str) and plain_text(given) in ("all", "every", "every die")
+
+
+def check_count(count: int) -> None:
+    if count > MAX_VALUES:
+        raise InputError(f"too many values: an axis takes at most {MAX_VALUES:,}")

@@ -1,0 +1,285 @@
+"""The declaration of a table. Its function, command, help, recipe keys and data dictionary all come from this."""
+
+import inspect
+import os
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib import import_module
+from typing import Annotated, Any, Literal, NamedTuple, TypedDict, Union, get_args
+
+from rerolltables.errors import about
+from rerolltables.notation.shorthands import Shorthand
+from rerolltables.tables.declare.axes import Axis, Value
+from rerolltables.tables.declare.catalog import SUMMARIES, Summary
+from rerolltables.tables.declare.columns import Column
+from rerolltables.tables.declare.deferred import Array, pd
+from rerolltables.tables.declare.kernel_rows import Results, Rows
+from rerolltables.tables.declare.presentation import Phrase, Presentation
+
+Path = str | os.PathLike[str]
+OwnRows = Union[Path, "pd.DataFrame", Sequence[Union[Path, "pd.DataFrame"]], None]
+Use = Mapping[str, str | None] | str | Sequence[str] | None
+ChartKind = Literal["line", "bar", "heatmap"]
+Best = bool | Literal["lowest", "highest"]  # which cell wins each row of a grid; with True, the side decides
+
+
+class SharedKeywords(TypedDict, total=False):
+    """The keywords that every table's function takes, after its own."""
+
+    rows_from: Annotated[
+        OwnRows, "A file or a DataFrame of your own rows, in place of a grid. Given several, every pair of their rows."
+    ]
+    use: Annotated[
+        Use, "Which column holds an axis, like {'modifier': 'Bonus'} or {'save': 'units.csv:Sv'}. None means no column."
+    ]
+    keep_going: Annotated[bool, "Keep the rows that cannot be read, with empty results and a `problem` column."]
+    encoding: Annotated[str | None, "The encoding of your CSV files, like 'windows-1250'. By default it is detected."]
+    jobs: Annotated[int | None, "How many cores to use; by default, all."]
+    progress: Annotated[bool, "Whether to show a bar on stderr."]
+
+
+class Option(NamedTuple):
+    """A setting for the whole table. It is a flag, or it takes one value that `axis` reads."""
+
+    description: str
+    axis: Axis | None = None
+    per_row: bool = False  # whether a user's list may give each row its own; the kernel then finds it among the axes
+    names_column: bool = False  # whether its value is a header in the user's lists; it is then unset by default
+
+
+class Preset(NamedTuple):
+    """A default that depends on the option `tabletop`."""
+
+    cogg: int | str
+    tabletop: int | str
+
+
+class Parameter(NamedTuple):
+    """One keyword of a table's function."""
+
+    name: str
+    about: Axis | Option
+    plain_default: Any
+    preset: Preset | None
+
+    @property
+    def axis(self) -> Axis | None:
+        """What reads its values. None for a flag."""
+        return self.about if isinstance(self.about, Axis) else self.about.axis
+
+    def default(self, tabletop: bool) -> Any:
+        if self.preset:
+            return self.preset.tabletop if tabletop else self.preset.cogg
+        return self.plain_default
+
+
+class Layout(NamedTuple):
+    """A pivot: the columns that go down and across, outermost first, and the one in the cells."""
+
+    rows: tuple[str, ...]
+    cols: tuple[str, ...]
+    values: str = "psuccess"
+
+
+class Chart(NamedTuple):
+    """A table's default chart. In a heat map, `series` runs up the side and `y` is the colour."""
+
+    kind: ChartKind
+    x: str
+    series: str
+    panels: tuple[str, ...] = ()
+    y: str = "psuccess"
+
+
+class RowsPerCombination(NamedTuple):
+    """For a table with several rows for each combination of its axes, such as one for each face of a die."""
+
+    axes: Mapping[str, Axis]  # the columns that tell those rows apart; the kernel fills them, even if they are inputs
+    depends_on: tuple[str, ...]  # the axes that decide how many there are
+    length: Callable[[Rows, Mapping[str, Any]], Array]  # counts them, given the rows and the table's options
+
+
+class JointLimit(NamedTuple):
+    """A limit on several axes together. `check` takes one parsed value of each, and may raise an InputError."""
+
+    axes: tuple[str, ...]
+    check: Callable[..., None]
+    # To save time: takes a list of values for each axis, and returns True only if every combination would pass.
+    all_pass: Callable[..., bool] | None = None
+
+
+class Grouping(NamedTuple):
+    """For a table with the option `together`, whose kernel takes `Rows.group_sizes`."""
+
+    shared: tuple[str, ...]  # the axes that must be the same in all the rows of a group
+    limit: JointLimit  # its `check` takes a list for each axis, with the parsed value of each of a group's rows
+
+
+class CostEstimate(NamedTuple):
+    """Work that is done once for each combination of some axes, so that blocks can be sized to take about a second."""
+
+    axes: tuple[str, ...]
+    seconds: Callable[..., float]  # given each axis's parsed values, the time of the most expensive combination
+
+
+class AllValues(NamedTuple):
+    """What `all` means for an axis of numbers, such as every target that the dice can reach."""
+
+    depends_on: tuple[str, ...]
+    values: Callable[[Rows], Array]
+    values_to_search: Callable[[Rows], Array] | None = None  # for `--nearest`, if `values` leaves out unlikely ones
+
+
+class DependentDefault(NamedTuple):
+    """The default of an axis of words, where in each row it depends on another axis of words."""
+
+    depends_on: str
+    values: Mapping[str, str]  # the default for each word of that axis
+
+
+class Ranking(NamedTuple):
+    """How a terminal shortens a wide table: it ranks the axis `choice` by the result `by`, and shows `results`."""
+
+    choice: str
+    by: str
+    results: tuple[str, ...]
+
+
+@dataclass(eq=False, kw_only=True)
+class Kind:
+    """A kind of table. Its name, axes and options are those of its function."""
+
+    function: Callable[..., Any]  # it has no body: its keywords declare the axes and options, its docstring an example
+    details: str = ""  # how the table's rolls work, for every reader
+    usage: str = ""  # further details, shown only in the help, the docstring and the reference
+    question: str  # one that the table answers, in a player's words
+    example: str  # options for the command
+    # Given the values of every axis, a remark on each that may not do what the user expects.
+    cautions: Callable[[Mapping[str, Sequence[Value]]], Iterable[str]] | None = None
+
+    # Takes the rows and the options, and returns an array for each result. With `rows_per_combination`, each row is
+    # repeated, and has a `position` that numbers the repeats.
+    kernel: Callable[[Rows, Mapping[str, Any]], Results]
+    results: tuple[Column, ...]
+    layout: Layout
+    chart: Chart
+
+    rows_per_combination: RowsPerCombination | None = None
+    joint_limits: tuple[JointLimit, ...] = ()
+    grouping: Grouping | None = None
+    cost: CostEstimate | None = None
+    all_values: Mapping[str, AllValues] = field(default_factory=dict)
+    shorthands: tuple[Shorthand, ...] = ()
+    swept: tuple[str, ...] = ()  # axes whose several default values are each tried on every row of a user's list
+    # Takes the keywords given, and whether there are lists. Returns the defaults that change because of them.
+    defaults: Callable[[Mapping[str, Any], bool], Mapping[str, Any]] | None = None
+    # Takes the values that the user gave each axis, in options or lists. Returns the defaults that change with them.
+    value_defaults: Callable[[Mapping[str, Sequence[Value]]], Mapping[str, list[Value]]] | None = None
+    dependent_defaults: Mapping[str, DependentDefault] = field(default_factory=dict)
+    ranking: Ranking | None = None
+    advice: Phrase | None = None  # what the player should do
+    presentation: Presentation = field(default_factory=Presentation)
+    glossary: Mapping[str, str] = field(default_factory=dict)  # the words that its axes of text take
+    glossary_title: str = "Effects"  # its heading
+    glossary_note: str = 'joined by "and"'  # follows the heading in the help
+    takes_grids: bool = False  # whether the kernel also takes arrays that broadcast, with a dimension for each axis
+    block_rows: int = 640_000  # the most rows in a block; a slow kernel takes fewer, so that workers can share them
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__.replace("_", "-")
+
+    @property
+    def summary(self) -> Summary:
+        return SUMMARIES[self.name]
+
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        """The axes and options, from the function's annotated keywords."""
+        parameters = {}
+        for name, parameter in inspect.signature(self.function).parameters.items():
+            annotations = get_args(parameter.annotation)
+            meaning = next((one for one in annotations if isinstance(one, Axis | Option)), None)
+            preset = next((one for one in annotations if isinstance(one, Preset)), None)
+            if meaning:
+                parameters[name] = Parameter(name, meaning, parameter.default, preset)
+        return parameters
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle by reference: another process finds the same declaration in its own copy of the module."""
+        return _declared_in, (self.function.__module__,)
+
+    @property
+    def title(self) -> str:
+        return self.summary.title
+
+    @property
+    def description(self) -> str:
+        """All that the help, the docstring and the reference say about the table, in paragraphs."""
+        best_for = f"Best for {self.summary.best_for}."
+        return "\n\n".join(filter(None, [f"{self.title}.", self.details, self.usage, best_for]))
+
+    @cached_property
+    def axes(self) -> dict[str, Axis]:
+        return {name: one.about for name, one in self.parameters.items() if isinstance(one.about, Axis)}
+
+    @cached_property
+    def list_axes(self) -> dict[str, Axis]:
+        """All that a column of a user's list can give: the axes, and the options that may differ by row."""
+        options = {name: one.about for name, one in self.parameters.items() if isinstance(one.about, Option)}
+        return self.axes | {name: option.axis for name, option in options.items() if option.axis and option.per_row}
+
+    @cached_property
+    def aliases(self) -> dict[str, str]:
+        """The axis that each alias stands for, such as `skill` for `rerolls`."""
+        return {axis.alias: name for name, axis in self.axes.items() if axis.alias}
+
+    def columns(self, points: bool = True, given: Collection[str] | None = None) -> tuple[Column, ...]:
+        """Every column that the table can have, or only those that it has when these axes and options are `given`."""
+        given = self.parameters if given is None else given
+        left_out = {name for name, axis in self.axes.items() if axis.only_if_given and name not in given}
+        options = {*given, "points"} if points else {*given} - {"points"}
+        results = (column for column in self.results if not column.added_by or column.added_by in options)
+        return (*(column for column in self._axis_columns if column.name not in left_out), *results)
+
+    @cached_property
+    def _axis_columns(self) -> list[Column]:
+        axes = {**self.axes, **(self.rows_per_combination.axes if self.rows_per_combination else {})}
+        return [Column.of_axis(name, axis) for name, axis in axes.items()]
+
+    def given_in(self, headers: Sequence[str]) -> set[str]:
+        """The axes and options that were given to make a saved table with these headers.
+
+        The user's own columns follow all of ours, so one of theirs that is called `cost` or `save` does not count.
+        """
+        always = [column.name for column in self.columns(points=False, given=())]
+        if set(always) <= set(headers):
+            headers = headers[: max(map(headers.index, always))]
+        added = {column.added_by for column in self.results if column.added_by and column.name in headers}
+        return added | (self.axes.keys() & headers)
+
+    def check_joint_limits(self, values: Mapping[str, Any]) -> None:
+        """Check the joint limits whose axes are all among these values."""
+        for limit in self.joint_limits:
+            if all(name in values for name in limit.axes):
+                with about(*limit.axes):
+                    limit.check(*(self.axes[name].parsed(values[name]) for name in limit.axes))
+
+    def inputs(self, rows: Sequence[Mapping[str, Any]]) -> Rows:
+        """Check a few rows of values, and put them in the form that the kernel takes."""
+        for row in rows:
+            self.check_joint_limits(row)
+        arrays, parsed = {}, {}
+        for name, axis in self.axes.items():
+            values = [row[name] for row in rows]
+            vocabulary = axis.vocabulary(values)
+            arrays[name] = axis.encode(values, vocabulary)
+            if vocabulary:
+                parsed[name] = [axis.parsed(text) for text in vocabulary]
+        return Rows(arrays, parsed)
+
+
+def _declared_in(module: str) -> Kind:
+    kind: Kind = import_module(module).KIND
+    return kind

@@ -1,0 +1,1 @@
+"""The table of rerolls that a player chooses."""

@@ -1,0 +1,1 @@
+"""The tables in which some dice of a sum are rerolled."""

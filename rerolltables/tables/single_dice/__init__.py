@@ -1,0 +1,1 @@
+"""The tables of one die a side, as in the MUD COGG."""

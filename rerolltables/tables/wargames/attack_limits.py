@@ -1,0 +1,83 @@
+"""The limits on several axes of the `attack` table together."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from math import isnan
+
+from rerolltables.engine.wargames.editions import EDITIONS
+from rerolltables.errors import InputError
+from rerolltables.notation.effects import Effects
+from rerolltables.notation.roll_size import largest_total
+from rerolltables.notation.rolls import Roll
+from rerolltables.tables.declare.kind import Grouping, JointLimit
+
+MAX_ATTACKS = 1000
+MAX_HITS = 10_000
+MAX_WEAPONS = 50
+
+
+def _check_attacks(attackers: int, attacks: Roll) -> None:
+    if not 1 <= attackers * largest_total(attacks) <= MAX_ATTACKS:
+        each = f"{attackers} times {attacks}" if attackers > 1 else attacks
+        raise InputError(f"attacks: {each} is outside the limits, 1 to {MAX_ATTACKS:,} in all")
+
+
+def _check_wound(wound: float, strength: float, toughness: float) -> None:
+    if isnan(wound) and (isnan(strength) or isnan(toughness)):
+        missing = "strength" if isnan(strength) else "toughness"
+        raise InputError(f"{missing} is missing; give both strength and toughness, or the wound roll")
+
+
+def _check_hits(
+    attackers: int, attacks: Roll, models: int, keywords: Effects, traits: Effects, buff: Effects, edition: str
+) -> None:
+    from rerolltables.engine.wargames.attack_rules import add_up
+
+    rules = add_up([*keywords.each, *traits.each, *buff.each], EDITIONS[edition])
+    each = largest_total(attacks) + largest_total(rules.more_attacks) + (rules.blast + rules.cleave) * (models // 5)
+    most = attackers * each * (1 + largest_total(rules.sustained))
+    if most > MAX_HITS:
+        raise InputError(f"with their effects, these attacks can make {most:,} hits, and the limit is {MAX_HITS:,}")
+
+
+def _hits_are_few(
+    attackers: Sequence[int],
+    attacks: Sequence[Roll],
+    models: Sequence[int],
+    keywords: Sequence[Effects],
+    traits: Sequence[Effects],
+    buffs: Sequence[Effects],
+    editions: Sequence[str],
+) -> bool:
+    """An upper bound on the hits of any combination, as if every effect applied and all of them added up."""
+
+    def most(field: str) -> float:
+        return sum(max(_total_of(field, effects) for effects in axis) for axis in (keywords, traits, buffs))
+
+    each = max(map(largest_total, attacks)) + most("more_attacks") + (most("blast") + most("cleave")) * max(models) / 5
+    return max(attackers) * each * (1 + most("sustained")) <= MAX_HITS
+
+
+@lru_cache(maxsize=2**14)
+def _total_of(field: str, effects: Effects) -> float:
+    amounts = (parsed.amount for parsed in effects.each if parsed.effect and parsed.effect.sets == field)
+    return sum(largest_total(amount) if isinstance(amount, Roll) else amount for amount in amounts)
+
+
+def _check_squad(attackers: Sequence[int], attacks: Sequence[Roll]) -> None:
+    if len(attackers) > MAX_WEAPONS:
+        raise InputError(f"there are {len(attackers):,} weapons, and the limit is {MAX_WEAPONS}")
+    total = sum(count * largest_total(each) for count, each in zip(attackers, attacks, strict=True))
+    if total > MAX_ATTACKS:
+        raise InputError(f"there are up to {total:,} attacks in all, and the limit is {MAX_ATTACKS:,}")
+
+
+SQUADS = Grouping(
+    shared=("toughness", "save", "invulnerable", "ward", "wounds", "models", "buff", "excess", "needed", "edition"),
+    limit=JointLimit(("attackers", "attacks"), _check_squad),
+)
+JOINT_LIMITS = (
+    JointLimit(("attackers", "attacks"), _check_attacks),
+    JointLimit(("wound", "strength", "toughness"), _check_wound),
+    JointLimit(("attackers", "attacks", "models", "keywords", "traits", "buff", "edition"), _check_hits, _hits_are_few),
+)
