@@ -1,5 +1,10 @@
-"""The one exception for a user's mistake, and help with wording messages."""
+"""The one exception for a user's mistake, and help with wording messages.
 
+A message is data: its cause, the keywords that it is about, and its remedies. A cause names no option, because each
+front end gives options in its own way. A `Wording` turns the data into text for one front end.
+"""
+
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
@@ -16,18 +21,66 @@ class Cell(NamedTuple):
     column: str | None = None
 
 
+class Remedy(NamedTuple):
+    """One step that settles a mistake: giving a keyword."""
+
+    purpose: str  # the start of its sentence, like "If it is the bonus"
+    keyword: str
+    value: str | bool | None = None  # True for a flag, and None if the value is for the user to choose
+    column: str = ""  # the header of the column that it is about, if any
+
+
+class Wording:
+    """How a front end speaks of keywords. This one is for Python."""
+
+    def keyword(self, keyword: str) -> str:
+        return keyword
+
+    def step(self, remedy: Remedy) -> str:
+        """What to do, like `add models=1`."""
+        if remedy.value is None:
+            return f"give {remedy.keyword}="
+        value = json.dumps(remedy.value, ensure_ascii=False) if isinstance(remedy.value, str) else remedy.value
+        return f"add {remedy.keyword}={value}"
+
+    def message(self, error: "InputError") -> str:
+        subject = [self.keyword(error.subject)] if error.subject else []
+        sentences = [f"{remedy.purpose}, {self.step(remedy)}" for remedy in error.remedies]
+        cause = error.cause.rstrip(".") if sentences else error.cause
+        text = ": ".join([*error.places, *subject, cause])
+        for sentence in sentences:
+            text += f" {sentence}" if text.endswith("?") else f". {sentence}"
+        return text
+
+
 class InputError(ValueError):
     """What was asked for cannot be done. The message names the cause.
 
     Attributes:
+        cause: What is wrong, without the place and the remedies.
         keywords: The axes or options that the mistake is about, by their Python names. It may be empty.
         cells: The cells of the user's files that it is about, each with a `file`, a `row` and a `column`.
+        remedies: The steps that would each settle it, with a `purpose`, a `keyword` and a `value`.
     """
 
-    def __init__(self, *arguments: object, keywords: Iterable[str] = (), cells: Iterable[Cell] = ()) -> None:
-        super().__init__(*arguments)
+    def __init__(
+        self,
+        cause: str = "",
+        *,
+        keywords: Iterable[str] = (),
+        cells: Iterable[Cell] = (),
+        remedies: Iterable[Remedy] = (),
+    ) -> None:
+        super().__init__(cause)
+        self.cause = cause
         self.keywords = tuple(keywords)
         self.cells = tuple(cells)
+        self.remedies = tuple(remedies)
+        self.places: tuple[str, ...] = ()  # such as a file's name, outermost first
+        self.subject = ""  # the keyword whose value is wrong
+
+    def __str__(self) -> str:
+        return Wording().message(self)
 
 
 @contextmanager
@@ -36,7 +89,8 @@ def blame(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}", keywords=error.keywords, cells=error.cells) from None
+        error.places = (place, *error.places)
+        raise
 
 
 @contextmanager
@@ -52,8 +106,15 @@ def about(*keywords: str) -> Iterator[None]:
 @contextmanager
 def blame_keyword(keyword: str) -> Iterator[None]:
     """Name one axis or option, both in the message and in `keywords`."""
-    with about(keyword), blame(keyword):
+    try:
         yield
+    except InputError as error:
+        error.keywords = error.keywords or (keyword,)
+        if error.places or error.subject:
+            error.places = (keyword, *error.places)
+        else:
+            error.subject = keyword
+        raise
 
 
 def unknown(what: str, word: object, choices: Iterable[str]) -> InputError:

@@ -9,7 +9,7 @@ from typing import NoReturn
 import click
 
 from rerolltables.cli.command_list import MODULES, rerolltables
-from rerolltables.cli.messages import remarks_shown, stderr_is_terminal
+from rerolltables.cli.messages import CommandWording, remarks_shown, stderr_is_terminal
 from rerolltables.cli.process_setup import drop_unwritable_output, set_up_process, signals_as_interrupts
 from rerolltables.errors import InputError
 from rerolltables.rows.workers.progress import clock
@@ -42,7 +42,7 @@ def main(arguments: list[str] | None = None) -> None:
     except click.UsageError as error:
         _fail(error.format_message())
     except InputError as error:
-        _fail(str(error))
+        _fail(CommandWording().message(error))
     except MemoryError:
         advice = _TO_SAVE_MEMORY.get(MODULES.get(name, ""), "Use fewer values, or fewer --jobs")
         _fail(f"there is not enough memory for this. {advice}")

@@ -1,4 +1,4 @@
-"""Print remarks and paragraphs, in the way that suits a terminal or a log."""
+"""Word messages for the command line, and print them in the way that suits a terminal or a log."""
 
 import shutil
 import sys
@@ -8,7 +8,17 @@ from contextlib import contextmanager
 
 import click
 
+from rerolltables.errors import Remedy, Wording, option_name
+from rerolltables.notation.command_line import command_line
 from rerolltables.remarks import listening
+
+
+class CommandWording(Wording):
+    def step(self, remedy: Remedy) -> str:
+        option = option_name(remedy.keyword)
+        if remedy.value is None:
+            return f"give {option}"
+        return f"add {command_line([option, remedy.value]) if isinstance(remedy.value, str) else option}"
 
 
 def stderr_is_terminal() -> bool:

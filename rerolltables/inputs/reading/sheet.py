@@ -30,6 +30,7 @@ class Sheet:
     unnamed: frozenset[str] = frozenset()  # the columns with no header, which are named here by their numbers
     faults: Mapping[int, str] = field(default_factory=dict)  # by row number: the rows with more cells than the header
     merged: frozenset[tuple[int, str]] = frozenset()  # the row and header of each cell merged with the one above it
+    notes: tuple[str, ...] = ()  # what was assumed or left out in reading it; they travel with the result
 
     @classmethod
     def of_rows(cls, name: str, rows: Sequence[list[str]], known: Collection[str]) -> "Sheet":
