@@ -99,8 +99,9 @@ def blocks(table: "str | Callable[..., pd.DataFrame]", /, **arguments: Any) -> B
     48400
     """
     from rerolltables.inputs.plan import plan
+    from rerolltables.inputs.resolve import resolve
 
-    return Blocks(plan(validate(find_kind(getattr(table, "__name__", table)), arguments)))
+    return Blocks(plan(resolve(validate(find_kind(getattr(table, "__name__", table)), arguments))))
 
 
 def read(path: Path, *, encoding: str | None = None) -> "pd.DataFrame":
@@ -267,7 +268,7 @@ def calc(
     low_face: int | None = None,
     ties: str | None = None,
     percentiles: str | None = None,
-    tabletop: bool = False,
+    tabletop: bool | None = None,
 ) -> "pd.DataFrame":
     """A row of results for each matchup.
 
@@ -277,9 +278,9 @@ def calc(
         low_face: The lowest face of a die: 0 in COGG, 1 on physical dice.
         ties: Whether the offense should `lose` or `win` a tie.
         percentiles: Which definition of the 95th percentile `hihit` uses: `inner` or `standard`.
-        tabletop: Make the defaults of `low_face`, `ties` and `percentiles` those of physical dice.
+        tabletop: True for physical dice, False for COGG's. By default only single dice over d20 are COGG's.
 
-    >>> calc("d20(1x) vs 15", tabletop=True).psuccess.tolist()
+    >>> calc("d20(1x) vs 15").psuccess.tolist()
     [0.51]
     """
     from rerolltables.commands.questions.answers import answers
@@ -295,7 +296,7 @@ def compare(
     low_face: int | None = None,
     ties: str | None = None,
     percentiles: str | None = None,
-    tabletop: bool = False,
+    tabletop: bool | None = None,
 ) -> "pd.DataFrame":
     """Like `calc`, with `psuccess_diff` and `ehit_points_diff`: each matchup's differences from the first.
 
@@ -305,9 +306,9 @@ def compare(
         low_face: The lowest face of a die: 0 in COGG, 1 on physical dice.
         ties: Whether the offense should `lose` or `win` a tie.
         percentiles: Which definition of the 95th percentile `hihit` uses: `inner` or `standard`.
-        tabletop: Make the defaults of `low_face`, `ties` and `percentiles` those of physical dice.
+        tabletop: True for physical dice, False for COGG's. By default only single dice over d20 are COGG's.
 
-    >>> compare("d20 vs 11", "d20(1x) vs 11", tabletop=True).psuccess_diff.tolist()
+    >>> compare("d20 vs 11", "d20(1x) vs 11").psuccess_diff.tolist()
     [0.0, 0.25]
     """
     from rerolltables.commands.questions.answers import answers
@@ -325,11 +326,11 @@ def similar(
     low_face: int | None = None,
     ties: str | None = None,
     percentiles: str | None = None,
-    tabletop: bool = False,
+    tabletop: bool | None = None,
 ) -> "pd.DataFrame":
     """Matchups of single dice with about the same chance, nearest first.
 
-    They come from the standard `opposed` table, or with `tabletop` from the common physical dice.
+    They come from the standard `opposed` table, or for physical dice from the common ones.
 
     Args:
         matchup: A text like `d300(2x) vs d700(1x)`.
@@ -338,7 +339,7 @@ def similar(
         low_face: The lowest face of a die: 0 in COGG, 1 on physical dice.
         ties: Whether the offense should `lose` or `win` a tie.
         percentiles: Which definition of the 95th percentile `hihit` uses: `inner` or `standard`.
-        tabletop: Make the defaults of `low_face`, `ties` and `percentiles` those of physical dice.
+        tabletop: True for physical dice, False for COGG's. By default only single dice over d20 are COGG's.
 
     >>> len(similar("d300(2x) vs d700(1x)", within="0.005%"))
     7
@@ -386,6 +387,6 @@ def _selected(table: object, *selection: Any, encoding: str | None = None) -> "S
 
 
 def _rules(
-    modifier: int | str, low_face: int | None, ties: str | None, percentiles: str | None, tabletop: bool
+    modifier: int | str, low_face: int | None, ties: str | None, percentiles: str | None, tabletop: bool | None
 ) -> dict[str, Any]:
     return {"modifier": modifier, "low_face": low_face, "ties": ties, "percentiles": percentiles, "tabletop": tabletop}

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from decimal import Decimal
 from typing import NamedTuple
 
+SHEET = "sheet"  # in a remedy, in place of a keyword: its value is the file's name with a sheet's after it
 TYPING_ERROR = 0.8  # the least likeness, for `closest`, at which a word is probably a misspelling
 
 
@@ -38,6 +39,8 @@ class Wording:
 
     def step(self, remedy: Remedy) -> str:
         """What to do, like `add models=1`."""
+        if remedy.keyword == SHEET:
+            return f"write {remedy.value}"
         if remedy.value is None:
             return f"give {remedy.keyword}="
         value = json.dumps(remedy.value, ensure_ascii=False) if isinstance(remedy.value, str) else remedy.value

@@ -15,6 +15,7 @@ from unittest import mock
 
 from rerolltables.cli import main
 from rerolltables.tables.declare.catalog import GAMES, MAIN_TABLES
+from rerolltables.tables.declare.dice_rules import DICE_RULES
 from rerolltables.tables.declare.kind import Kind, Option
 from rerolltables.tables.kinds import KINDS
 
@@ -80,26 +81,24 @@ def _reference(kind: Kind) -> str:
     lines = [
         f"\n## `{kind.name}`\n",
         kind.description,
-        "\n| column | default | values | meaning |",
-        "|---|---|---|---|",
+        "\n| column | default | values | meaning | other headers in a list |",
+        "|---|---|---|---|---|",
     ]
     for column in kind.columns():
-        default = allowed = ""
+        default = allowed = headers = ""
         if column.axis and (parameter := kind.parameters.get(column.name)):
-            default = "empty" if parameter.default(False) is None else f"`{parameter.default(False)}`"
-            allowed = column.axis.allowed
-            if parameter.preset:
-                default += f"; tabletop `{parameter.default(True)}`"
-        lines.append(f"| `{column.name}` | {default} | {allowed} | {column.description} |")
+            default = f"`{parameter.default}`{', an example' if parameter.is_example else ''}"
+            if parameter.default is None:
+                default = "as the dice say" if column.name in DICE_RULES else "empty"
+            allowed, headers = column.axis.allowed, ", ".join(column.axis.headers)
+        lines.append(f"| `{column.name}` | {default} | {allowed} | {column.description} | {headers} |")
     if options := [f"`--{name}`" for name, about, *_ in kind.parameters.values() if isinstance(about, Option)]:
         lines.append(f"\nOptions: {', '.join(options)}.")
     for alias, name in kind.aliases.items():
         lines.append(f"\n`{alias}` is another name for `{name}`.")
-    if headers := [f"{', '.join(axis.headers)} for `{name}`" for name, axis in kind.axes.items() if axis.headers]:
-        lines.append(f"\nIn your own list, these headers also count: {'; '.join(headers)}.")
-    if kind.glossary:
-        lines += [f"\n### {kind.glossary_title}\n", "| word | meaning |", "|---|---|"]
-        lines += [f"| `{term}` | {meaning} |" for term, meaning in kind.glossary.items()]
+    if glossary := kind.presentation.glossary:
+        lines += [f"\n### {glossary.title}\n", "| word | meaning |", "|---|---|"]
+        lines += [f"| `{term}` | {meaning} |" for term, meaning in glossary.terms.items()]
     return "\n".join(lines) + "\n"
 
 

@@ -32,6 +32,7 @@ class Form(NamedTuple):
     for_rows: list[Field]
     has_tabletop: bool
     column_meanings: Mapping[str, str]  # the label of each thing that a column of a list can be read as
+    addable: list[str]  # those of them that a column can be added to
 
     @property
     def fields(self) -> list[Field]:
@@ -44,6 +45,7 @@ class Form(NamedTuple):
 
 
 _FOR_LISTS = [
+    Field("ignore", "Words to ignore", "Words in your lists that are not meant to count, with commas between them."),
     Field("encoding", "Encoding", "Of a CSV file whose accents come out wrong, like windows-1250.", default="detected"),
     Field("keep_going", "Keep bad rows", "They get no results, and a column that says why.", "flag"),
 ]
@@ -66,7 +68,9 @@ def form_of(kind: Kind) -> Form:
     for_lists = [*(field for field in fields.values() if field.control == "column"), *_FOR_LISTS]
     meanings = {name: axis.label for name, axis in kind.list_axes.items()}
     meanings |= {one.name: one.name.replace("_", " ").capitalize() for one in kind.shorthands}
-    return Form([fields[name] for name in starts], more, for_lists, _FOR_ROWS, TABLETOP in kind.parameters, meanings)
+    addable = [name for name, axis in kind.axes.items() if type(axis).add is not Axis.add]
+    first = [fields[name] for name in starts]
+    return Form(first, more, for_lists, _FOR_ROWS, TABLETOP in kind.parameters, meanings, addable)
 
 
 def _field(parameter: Parameter, start: str, presentation: Presentation) -> Field:
@@ -76,7 +80,7 @@ def _field(parameter: Parameter, start: str, presentation: Presentation) -> Fiel
         return Field(name, label, about.description, "flag", start=start)
     if not isinstance(about, Axis) and about.names_column:
         return Field(name, label, about.description, "column")
-    default = str(parameter.default(tabletop=True))
+    default = "" if parameter.default is None else str(parameter.default)
     if isinstance(axis, Words):
         phrase = presentation.labels.get(name)
         say = phrase.words if phrase and phrase.columns == (name,) else axis.show

@@ -1,29 +1,31 @@
 """From the fields of a table's form to the same stream of rows that the command would make, and back to words."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import zip_longest
 from typing import Any
 
 from rerolltables.app import limits
-from rerolltables.app.form_words import in_form_words
 from rerolltables.app.forms import TABLETOP, form_of
-from rerolltables.app.list_preview import axes_in, describe_lists
+from rerolltables.app.list_preview import describe_lists
 from rerolltables.errors import InputError, about, quoted
-from rerolltables.inputs.lists.preview import preview_lists
 from rerolltables.inputs.plan import plan
-from rerolltables.inputs.request import Request, validate
+from rerolltables.inputs.request import Request, read_values, validate
+from rerolltables.inputs.resolve import resolve
+from rerolltables.inputs.resolved import Resolved
 from rerolltables.outputs.writing.save import FORMATS
 from rerolltables.rows.files.output_options import OutputOptions, make_output_options
 from rerolltables.rows.selection import select
 from rerolltables.rows.stream import Stream
 from rerolltables.rows.workers.machine import size_text
+from rerolltables.tables.declare.columns import split_names
 from rerolltables.tables.declare.dice_rules import explain_command
 from rerolltables.tables.declare.kind import Kind
 from rerolltables.tables.declare.presentation import meaning_of
 from rerolltables.tables.kinds import find_kind
 
+_PASTED_LISTS = {"pasted.tsv": "Your pasted list", "pasted-2.tsv": "Your second pasted list"}  # as lists.js names them
 _MAX_EXPLAINED = 3  # values of one field
 _MAX_BLOCKS_UNASKED = 2  # a block takes up to about a second
 
@@ -37,6 +39,7 @@ class TableRequest:
         sheets = zip_longest(lists, fields.get("sheet", [])[: len(lists)])
         self._sources = [f"{file}#{_checked_sheet(sheet)}" if sheet else file for file, sheet in sheets]
         self._uses = fields.get("use", []) if lists else []
+        self._own_columns = fields.get("own", []) if lists else []
         self._is_physical = fields.get("dice_rules") != ["cogg"]
         self._values: dict[str, Any] = {}
         for field in self.form.fields:
@@ -45,47 +48,55 @@ class TableRequest:
                 self._values[field.name] = True if field.control == "flag" else text
 
     def preview(self) -> dict[str, Any]:
-        """How the lists are read. This also clears each field that holds its example, if a list has that column."""
-        untouched = self._untouched()
-        preview = preview_lists(self._validated(without=untouched))
-        cleared = untouched & axes_in(preview, self.kind)
-        self._values = {name: value for name, value in self._values.items() if name not in cleared}
-        if cleared != untouched:
-            preview = preview_lists(self.request)
-        notes = [self._for_every_row(), *preview.cautions]
-        given = sorted(axes_in(preview, self.kind))
+        """How the lists are read. It names the fields whose starting values gave way to them, which are cleared."""
+        settings = self.resolved.settings
+        used = {name for name in self._untouched if name in settings and self._stands_in(name)}
+        given = {name for one in self.resolved.lists for name in (*one.columns.axes, *one.values)}
+        cleared = (self._untouched - used) if settings else self._untouched & given
+        from_form = [
+            f"{field.label} {self._values[field.name]}{' (an example)' if field.name in self._untouched else ''}"
+            for field in self.form.fields
+            if field.name in self._values.keys() - cleared and field.name in self.kind.list_axes
+        ]
         return {
-            "lists": describe_lists(preview, self.lists),
-            "given": given,
+            "lists": describe_lists(self.resolved, self.lists),
+            "given": sorted(given),
             "cleared": sorted(cleared),
-            "notes": [in_form_words(note, self.form) for note in notes if note],
+            "notes": [f"From the form, for every row: {'; '.join(from_form)}."] if from_form else [],
         }
 
+    @cached_property
     def _untouched(self) -> set[str]:
-        return {field.name for field in self.form.first if self._values.get(field.name) == field.start}
+        """With lists, a field that still has its starting value is only a default, and never fills their gaps."""
+        return {field.name for field in self.form.first if self.lists and self._values.get(field.name) == field.start}
 
-    def _for_every_row(self) -> str:
-        """A sentence with the form's values that apply to every row of the lists."""
-        untouched = self._untouched()
-        parts = [
-            f"{field.label} {self._values[field.name]}{' (an example)' if field.name in untouched else ''}"
-            for field in self.form.fields
-            if field.name in self._values and field.name in self.kind.list_axes
-        ]
-        return f"From the form, for every row: {'; '.join(parts)}." if parts else ""
+    def _stands_in(self, name: str) -> bool:
+        """Whether a field's starting value is what the table uses."""
+        setting = self.resolved.settings[name]
+        is_asked_for = bool(self.resolved.error and name in self.resolved.error.keywords)
+        return (
+            setting.is_default
+            and not is_asked_for
+            and (setting.is_all or setting.values == read_values(self.kind, name, self._values[name]))
+        )
 
     @cached_property
     def request(self) -> Request:
-        return self._validated(without=())
-
-    def _validated(self, without: Collection[str]) -> Request:
-        left_out = {*without, *(field.name for field in self.form.for_rows)}
+        left_out = {*self._untouched, *(field.name for field in self.form.for_rows)}
         arguments = {name: value for name, value in self._values.items() if name not in left_out}
-        if self.form.has_tabletop and self._is_physical:
-            arguments[TABLETOP] = True
-        arguments |= {"rows_from": self._sources, "use": self._uses, "progress": True}
-        request = validate(self.kind, arguments)._replace(examples=frozenset(self._untouched() - left_out))
+        if self.form.has_tabletop:
+            arguments[TABLETOP] = self._is_physical
+        ignored = [*self._own_columns, *split_names(arguments.get("ignore"))]
+        arguments |= {"rows_from": self._sources, "use": self._uses, "ignore": ignored, "progress": True}
+        request = validate(self.kind, arguments)._replace(
+            starting_values={name: self._values[name] for name in self._untouched},
+            list_names=tuple(_PASTED_LISTS.get(file, file) for file in self.lists),
+        )
         return request.searching(self._values.get("nearest"), self._values.get("vary"))
+
+    @cached_property
+    def resolved(self) -> Resolved:
+        return resolve(self.request)
 
     @cached_property
     def output(self) -> OutputOptions:
@@ -94,7 +105,7 @@ class TableRequest:
 
     def stream(self) -> Stream:
         """Check everything, and compute nothing."""
-        whole = plan(self.request)
+        whole = plan(self.resolved)
         with about("where" if "where" in self._values else "nearest"):
             stream = select(whole, *map(self._values.get, ("where", "sort", "columns", "nearest", "vary")))
         if stream.source.rows > limits.MAX_ROWS:
@@ -142,7 +153,7 @@ class TableRequest:
         for field in self.form.fields:
             parameter = self.kind.parameters.get(field.name)
             if parameter and parameter.axis and field.name in request.given and field.control != "column":
-                values = request.axes.get(field.name, [request.options.get(field.name)])
+                values = request.given[field.name]
                 said = (meaning_of(self.kind.presentation, field.name, parameter.axis, one) for one in values[:20])
                 sentences += list(filter(None, said))[:_MAX_EXPLAINED]
         return list(dict.fromkeys(sentences))

@@ -5,11 +5,10 @@ import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from rerolltables.app.form_words import in_form_words
+from rerolltables.app.form_wording import FormWording
 from rerolltables.app.quick_answer import quick_answer
 from rerolltables.app.table_request import TableRequest
 from rerolltables.app.worker_process import OUTPUT_FOLDER
-from rerolltables.audience import addressing_form
 from rerolltables.errors import InputError, unknown
 from rerolltables.outputs.web.links import CALCULATOR
 from rerolltables.outputs.writing.page_data import page_json
@@ -34,10 +33,10 @@ def events_of(task: str, fields: Fields, lists: Sequence[str]) -> Iterator[str]:
             _write_calculator()
         else:
             table = TableRequest(fields, lists)
-            with addressing_form():
-                yield from _table_events(task, table, _one(fields, "format"))
+            yield from _table_events(task, table, _one(fields, "format"))
     except InputError as error:
-        yield _event("mistake", message=in_form_words(str(error), table.form if table else None), fields=error.keywords)
+        message = FormWording(table.form).message(error) if table else str(error)
+        yield _event("mistake", message=message, fields=error.keywords)
     except MemoryError:
         yield _event("mistake", message="There is not enough memory for this. Use fewer values.", fields=[])
     except OSError as error:
@@ -46,11 +45,8 @@ def events_of(task: str, fields: Fields, lists: Sequence[str]) -> Iterator[str]:
 
 def _table_events(task: str, table: TableRequest, ending: str) -> Iterator[str]:
     """The task "check" describes the table, and shows it only if it is small. "show" shows it anyway."""
-    in_preview = []
     if table.lists:
-        preview = table.preview()
-        in_preview = preview["notes"]
-        yield _event("lists", **preview)
+        yield _event("lists", **table.preview())
     remarks: list[str] = []
     with listening(remarks.append):
         stream = table.stream()
@@ -60,8 +56,7 @@ def _table_events(task: str, table: TableRequest, ending: str) -> Iterator[str]:
             save(stream, Path(OUTPUT_FOLDER, f"{table.kind.name}.{ending}"), table.output)
             return
         summary = table.summary(stream)
-        said = dict.fromkeys(in_form_words(text, table.form) for text in remarks)
-        yield _event("summary", **summary, remarks=[text for text in said if text not in in_preview])
+        yield _event("summary", **summary, remarks=list(dict.fromkeys(remarks)))
         if task == "show" or summary["isSmall"]:
             indexed = IndexedTable(stream.collect(check_page_rows), stream.columns)
             yield f'{{"event": "table", "data": {page_json(indexed, stream.origin, table.output)}}}'

@@ -2,7 +2,7 @@
 
 import click
 
-from rerolltables.cli.messages import stderr_is_terminal
+from rerolltables.cli.messages import show_notes, stderr_is_terminal
 from rerolltables.cli.options import RUNNING, command
 from rerolltables.cli.output import warn_if_long
 from rerolltables.outputs.web.links import INDEX
@@ -50,6 +50,8 @@ def build(recipe: str, output: str | None, formats: tuple[str], show: bool, jobs
     keep_freed_memory()
     saved, paths = run_build(job, jobs, stderr_is_terminal())
     for table in saved:
+        if (origin := table.entry.stream.origin).read_from:  # a recipe's own rows need no explaining
+            show_notes(f"{table.entry.name}: {note}" for note in origin.notes)
         if {"csv", "tsv"} & set(table.entry.formats):
             warn_if_long(table.entry.name, table.rows)
     summary, index = f"Wrote {len(paths)} files to {job.folder}.", job.folder / INDEX

@@ -65,7 +65,7 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-    epilog=examples('calc "d100(1x) vs d150(-2x)"', 'calc "4d6kh3(1x) vs 15"', "check --help"),
+    epilog=examples('calc "d20+5 vs 15"', 'calc "d100(1x) vs d150(-2x)"', "check --help"),
     invoke_without_command=True,
 )
 @click.version_option(VERSION)

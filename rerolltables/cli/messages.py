@@ -3,18 +3,20 @@
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import click
 
-from rerolltables.errors import Remedy, Wording, option_name
+from rerolltables.errors import SHEET, Remedy, Wording, option_name
 from rerolltables.notation.command_line import command_line
-from rerolltables.remarks import listening
+from rerolltables.remarks import listening, remark
 
 
 class CommandWording(Wording):
     def step(self, remedy: Remedy) -> str:
+        if remedy.keyword == SHEET:
+            return super().step(remedy)
         option = option_name(remedy.keyword)
         if remedy.value is None:
             return f"give {option}"
@@ -44,6 +46,11 @@ def remarks_shown() -> Iterator[None]:
         yield
     for text in () if stderr_is_terminal() else heard:
         click.echo(text, err=True)
+
+
+def show_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        remark(f"Note: {note}")
 
 
 def say(text: str) -> None:

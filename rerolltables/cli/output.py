@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from rerolltables.cli.messages import stderr_is_terminal
+from rerolltables.cli.messages import show_notes, stderr_is_terminal
 from rerolltables.errors import InputError
 from rerolltables.rows.files.output_options import SCREEN, SHEET_ROWS, OutputOptions, make_output_options
 
@@ -37,6 +37,8 @@ def deliver(stream: "Stream", options: dict[str, Any], output_options: OutputOpt
     output_options = output_options or output_options_of(options)
     target = None if options["output"] == "-" else options["output"]
     stream = select(stream, *map(options.get, ("where", "sort", "columns", "nearest", "vary")))
+    if destination(options["output"]) != SCREEN:  # a screen has them under the table
+        show_notes(stream.origin.notes)
     if options.get("dry_run"):
         _print_estimate(stream, [format_name(target)] if target else ["csv", "parquet"], output_options)
     elif target is not None:

@@ -10,7 +10,7 @@ from rerolltables.cli.messages import say
 from rerolltables.cli.options import NUMBERS, OUTPUT, SELECTION, command
 from rerolltables.cli.output import deliver
 from rerolltables.cli.table_commands import option_for
-from rerolltables.commands.questions.calc import chance_in_words, headline, reading, rolls_in_words, with_physical_dice
+from rerolltables.commands.questions.calc import chance_in_words, headline, reading, rolls_in_words
 from rerolltables.commands.questions.matchups import (
     RULE_NAMES,
     Matchup,
@@ -30,13 +30,13 @@ _RULES = [option_for(KIND.parameters[name], single=True) for name in RULE_NAMES 
     click.Option(
         ["--ties"],
         metavar="lose|win",
-        help="Whether the offense loses or wins a tie.  [default: lose; with --tabletop, win against a number]",
+        help="Whether the offense loses or wins a tie.  [default: lose; on physical dice, win against a number]",
     )
 ]
 
 
 @command(
-    [_MATCHUPS, *_RULES, _FIGURES_TO, *NUMBERS], 'calc "d100(1x) vs d150(-2x)"', 'calc "d20+5+d4 vs 15"', "calc 4d6kh3"
+    [_MATCHUPS, *_RULES, _FIGURES_TO, *NUMBERS], 'calc "d20+5+d4 vs 15"', 'calc "d100(1x) vs d150(-2x)"', "calc 4d6kh3"
 )
 def calc(matchups: Sequence[str], **options: Any) -> None:
     """The odds of a matchup, or the mean and range of a roll.
@@ -58,7 +58,6 @@ def calc(matchups: Sequence[str], **options: Any) -> None:
         click.echo(headline(matchup, result))
         if len(parsed) > 1 and 0 < result["psuccess"] <= 0.005:
             say("  " + chance_in_words(result["psuccess"]))
-    _say_physical_odds(parsed, options)
     if len(parsed) == 1:
         say(f"{reading(parsed[0], results[0])} {_how_read(parsed)}")
     else:
@@ -92,7 +91,6 @@ def compare(matchups: Sequence[str], **options: Any) -> None:
     for line in *verdicts(parsed, results), _how_read(parsed):
         say(line)
     say(rules_in_force(parsed).for_terminal)
-    _say_physical_odds(parsed, options)
 
 
 @command(
@@ -110,7 +108,7 @@ def compare(matchups: Sequence[str], **options: Any) -> None:
 def similar(matchup: Sequence[str], within: str, **options: Any) -> None:
     """Matchups with about the same chance, nearest first.
 
-    They come from the standard opposed grid, under the same rules. With --tabletop, they are physical dice.
+    They come from the standard opposed grid, under the same rules. For physical dice, they are the common ones.
     """
     from rerolltables.commands.questions.answers import similar_table
 
@@ -141,11 +139,6 @@ def _describe(texts: Sequence[str], options: dict[str, Any], *, compared: bool) 
 
 def _how_read(matchups: Sequence[Matchup]) -> str:
     return rolls_in_words(side for matchup in matchups for side in (matchup.offense, matchup.defense))
-
-
-def _say_physical_odds(matchups: Sequence[Matchup], options: dict[str, Any]) -> None:
-    if line := with_physical_dice(matchups, options):
-        say(line)
 
 
 def _rules(options: dict[str, Any]) -> dict[str, Any]:

@@ -11,8 +11,10 @@ from rerolltables.cli.options import ENCODING, OUTPUT, RUNNING, SELECTION, examp
 from rerolltables.cli.output import deliver, output_options_of
 from rerolltables.errors import option_name
 from rerolltables.inputs.request import validate
+from rerolltables.remarks import remark
 from rerolltables.tables.declare.axes import Axis
 from rerolltables.tables.declare.deferred import load_pyarrow
+from rerolltables.tables.declare.dice_rules import DICE_RULES
 from rerolltables.tables.declare.kind import Kind, Parameter
 from rerolltables.tables.kinds import KINDS
 
@@ -27,8 +29,14 @@ _LISTS = [
         ["--use"],
         multiple=True,
         metavar="AXIS=COLUMN",
-        help="Read an axis from this column; with two lists, it may be FILE:COLUMN. With nothing after =, read it from "
-        "no column.",
+        help="Read an axis from this column; with two lists, it may be FILE:COLUMN. COLUMN+COLUMN adds two. With "
+        "nothing after =, read it from no column.",
+    ),
+    click.Option(
+        ["--ignore"],
+        multiple=True,
+        metavar="NAME",
+        help="A column of your list, or a word in it, that is your own and is not meant to count.",
     ),
     click.Option(["--keep-going"], is_flag=True, help="Keep bad rows, with empty results and a problem column."),
     ENCODING,
@@ -53,17 +61,17 @@ def table_command(name: str) -> click.Command:
 
 def option_for(parameter: Parameter, *, single: bool = False) -> click.Option:
     """The option for one keyword of a table. Given more than once, an axis takes all the values."""
-    name, about, default, preset = parameter
+    name, about, default, _ = parameter
     axis = parameter.axis
+    if name == "tabletop":
+        return click.Option(["--tabletop/--cogg"], default=None, help=about.description)
     if axis is None:
         return click.Option([option_name(name)], is_flag=True, default=None, help=about.description)
     if not isinstance(about, Axis) and about.names_column:
         return click.Option([option_name(name)], metavar="COLUMN", help=about.description)
     flags = [option_name(spelling) for spelling in (name, axis.alias) if spelling]
-    if preset:
-        default = f"{preset.cogg}; with --tabletop, {preset.tabletop}"
-    elif default is None:
-        default = "empty"
+    if default is None:
+        default = "as the dice say" if name in DICE_RULES else "empty"
     placeholder, hint = axis.usage()
     if single and axis.style != "text":
         placeholder = "N"
@@ -74,22 +82,29 @@ def option_for(parameter: Parameter, *, single: bool = False) -> click.Option:
 
 def _run(kind: Kind, /, **options: Any) -> None:
     arguments = {name: options[name] for name in kind.parameters if options[name] != ()}
-    arguments |= {name: options[name] for name in ("rows_from", "use", "keep_going", "encoding", "jobs")}
+    arguments |= {name: options[name] for name in ("rows_from", "use", "ignore", "keep_going", "encoding", "jobs")}
     arguments["progress"] = stderr_is_terminal()
     request = validate(kind, arguments).searching(options["nearest"], options["vary"])
     output_options = output_options_of(options)
 
-    from rerolltables.inputs.plan import plan  # only now, so that a mistake is reported before NumPy loads
+    load_pyarrow()  # only now, so that a mistake is reported before the large libraries load
+    from rerolltables.inputs.notes import columns_taken
+    from rerolltables.inputs.plan import plan
+    from rerolltables.inputs.resolve import resolve
 
-    load_pyarrow()
-    deliver(plan(request), options, output_options)
+    resolved = resolve(request)
+    stream = plan(resolved)
+    for text in columns_taken(resolved):
+        remark(text)
+    deliver(stream, options, output_options)
 
 
 def _glossary(kind: Kind) -> str:
-    if not kind.glossary:
+    glossary = kind.presentation.glossary
+    if not glossary:
         return ""
     lines = (
-        fill(meaning, 76, initial_indent=f"{term:20}", subsequent_indent=" " * 20)
-        for term, meaning in kind.glossary.items()
+        fill(meaning, 78, initial_indent=f"{term:22}", subsequent_indent=" " * 22)
+        for term, meaning in glossary.terms.items()
     )
-    return f"\n\n\b\n{kind.glossary_title}, {kind.glossary_note}:\n" + "\n".join(lines)
+    return f"\n\n\b\n{glossary.title}, joined by {glossary.joined_by}:\n" + "\n".join(lines)

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from rerolltables.errors import TYPING_ERROR, InputError, closest, quoted
+from rerolltables.errors import InputError, quoted
+from rerolltables.notation.matchup_text import Side
 from rerolltables.notation.roll_parser import parse_roll
 from rerolltables.notation.roll_size import largest_total
 
@@ -13,6 +14,11 @@ ONES, FAILURES, ALL_BUT_CRITICALS = 1, 2, 3  # which dice are rerolled; if sever
 TYPES = (
     *("infantry", "vehicle", "monster", "character", "psyker", "fly", "mounted", "beast", "swarm", "walker"),
     *("titanic", "aircraft", "fortification", "daemon", "chaos", "hero", "cavalry", "war machine", "wizard", "priest"),
+)
+# Abilities that change no odds. They are ignored like any unknown word, but are never taken for a misspelling.
+HARMLESS = (
+    *("assault", "pistol", "hazardous", "precision", "indirect fire", "one shot", "extra attacks", "close quarters"),
+    *("shoot in combat", "ranged"),
 )
 _CONDITION_OF_TYPE = {"charge": "target charged"}  # anti-charge names a condition, and not a type
 _MAX_EFFECTS, _LARGEST_AMOUNT = 50, 20
@@ -25,6 +31,8 @@ class Effect(NamedTuple):
     TYPE is a type of target. The parsed number (by default `amount`) goes to the field of the attack's rules that
     `sets` names. If `needs` names another effect, this one applies only when that one is present too. Of several
     copies of an effect only the strongest applies, unless it `stacks`.
+
+    It counts only among the abilities of its `side`. One with no side is part of the situation, and counts for either.
     """
 
     spelling: str
@@ -33,6 +41,7 @@ class Effect(NamedTuple):
     amount: int = 1
     needs: str = ""
     stacks: bool = False
+    side: Side | None = "attacker"
 
 
 EFFECTS = (
@@ -44,8 +53,8 @@ EFFECTS = (
     Effect("fish for wounds", "Reroll every wound roll that is not critical.", "wound_reroll", ALL_BUT_CRITICALS),
     Effect("reroll one hit", "In the whole volley, reroll one failed hit roll not yet rerolled.", "one_hit"),
     Effect("reroll one wound", "In the whole volley, reroll one failed wound roll not yet rerolled.", "one_wound"),
-    Effect("reroll saves", "The target rerolls failed saves.", "save_reroll", FAILURES),
-    Effect("reroll save 1s", "The target rerolls saves of 1.", "save_reroll", ONES),
+    Effect("reroll saves", "The target rerolls failed saves.", "save_reroll", FAILURES, side="defender"),
+    Effect("reroll save 1s", "The target rerolls saves of 1.", "save_reroll", ONES, side="defender"),
     Effect("+N to hit", "Modifies the hit roll. The total modifier is capped at +1 or -1.", "hit", stacks=True),
     Effect("+N to wound", "Modifies the wound roll, with the same cap.", "wound", stacks=True),
     Effect(
@@ -53,15 +62,27 @@ EFFECTS = (
         "Modifies the save. With ap subtracted, the total is at most +1.",
         "save",
         stacks=True,
+        side="defender",
     ),
     Effect("+N ap", "Changes armor penetration: +1 pierces more, and -1 pierces less.", "ap", stacks=True),
     Effect("+N damage", "Changes the damage of each attack, to a minimum of 1.", "damage", stacks=True),
-    Effect("half damage", "The damage of each attack is halved and rounded up, before -1 damage.", "half_damage"),
+    Effect(
+        "half damage",
+        "The damage of each attack is halved before -1 damage, and rounded up. In sigmar-4 it is rounded down.",
+        "half_damage",
+        side="defender",
+    ),
+    Effect("feel no pain N+", "A ward of N+. In a list, it goes into the column ward.", "ward", side="defender"),
+    Effect("invulnerable save N+", "In a list, it goes into the column invulnerable.", "invulnerable", side="defender"),
+    Effect(
+        "stealth", "In 40k-10, -1 to hit. In 40k-11, cover. It does nothing against melee.", "stealth", side="defender"
+    ),
     Effect(
         "cover",
         "In 40k-10, +1 to save, except for a save of 3+ or better against no ap. In 40k-11, the number to hit is one "
         "worse. In sigmar-4, -1 to hit.",
         "cover",
+        side=None,
     ),
     Effect("ignores cover", "Cover does nothing.", "ignores_cover"),
     Effect("critical hits N+", "A natural hit roll of N or more is a critical hit.", "critical_hit"),
@@ -85,11 +106,15 @@ EFFECTS = (
     Effect("heavy", "+1 to hit, if stationary is also given.", "hit", needs="stationary"),
     Effect("lance", "+1 to wound, if charged is also given.", "wound", needs="charged"),
     Effect("charge (+N damage)", "N more damage, if charged is also given.", "damage", needs="charged"),
-    Effect("half range", "The target is within half range.", ""),
-    Effect("stationary", "The attackers did not move.", ""),
-    Effect("charged", "The attackers charged.", ""),
-    Effect("target charged", "The target charged, so that anti-charge applies.", ""),
+    Effect("psychic", "In 40k-11, penalties to hit and cover do nothing.", "psychic"),
+    Effect("companion", "In sigmar-4, the weapon takes no buff that would help it.", "companion"),
+    Effect("melee", "It is not a ranged weapon, so stealth does not apply.", ""),
+    Effect("half range", "The target is within half range.", "", side=None),
+    Effect("stationary", "The attackers did not move.", "", side=None),
+    Effect("charged", "The attackers charged.", "", side=None),
+    Effect("target charged", "The target charged, so that anti-charge applies.", "", side=None),
 )
+CONDITIONS = tuple(effect.spelling for effect in EFFECTS if not effect.sets)
 OTHER_NAMES = {
     "twin-linked": "reroll wounds",
     "auto-hit": "torrent",
@@ -100,6 +125,12 @@ OTHER_NAMES = {
     "reroll 1s to wound": "reroll wound 1s",
     "+1 rend": "+1 ap",
 }
+# Other ways to write a ward or an invulnerable save, with the number before the name or after it.
+_SAVES = {
+    "feel no pain": r"feel no pain|fnp|ward(?: save)?",
+    "invulnerable save": r"(?:invulnerable|invuln?|inv)(?: save| sv)?",
+}
+_SAVE_MARKS = {"+++": "feel no pain", "++": "invulnerable save"}
 
 _SLOTS = {
     "+N": r"(?P<signed>[+-] ?\d{1,3})",
@@ -112,16 +143,33 @@ _SLOT = re.compile("|".join(map(re.escape, _SLOTS)))
 
 
 class ParsedEffect(NamedTuple):
-    """One effect as the user gave it, with its amount. `effect` is None for a type of target or an unknown word."""
+    """One effect as the user gave it, with its amount. `effect` is None for a type of target or an ignored word."""
 
     spelling: str
     effect: Effect | None = None
     amount: Any = None
     needs: tuple[str, ...] = ()  # it applies only if one of these is present
     unless: tuple[str, ...] = ()  # it applies only if none of these is
+    counts: bool = True  # false among the abilities of the wrong side
+
+    @property
+    def side(self) -> Side | None:
+        """Whose ability it can be. A penalty like -1 to hit can be either's, and any other word is a target's type."""
+        if not self.effect:
+            return "defender"
+        return None if isinstance(self.amount, int) and self.amount < 0 else self.effect.side
+
+    @property
+    def is_ignored(self) -> bool:
+        return not self.counts or (not self.effect and self.spelling not in TYPES)
+
+    @property
+    def types(self) -> tuple[str, ...]:
+        """The types of target that it names."""
+        return tuple(name for name in (*self.needs, *self.unless) if name not in CONDITIONS)
 
     def applies(self, present: set[str]) -> bool:
-        """Whether its conditions are met, given the spellings of all the attack's effects."""
+        """Whether its conditions are met, given what `present_in` finds in the whole attack."""
         return (not self.needs or not present.isdisjoint(self.needs)) and present.isdisjoint(self.unless)
 
 
@@ -132,67 +180,48 @@ class Effects(NamedTuple):
         return " and ".join(stated.spelling for stated in self.each) or "none"
 
     def unknown(self) -> list[str]:
-        return [stated.spelling for stated in self.each if not stated.effect and stated.spelling not in TYPES]
+        return [stated.spelling for stated in self.each if stated.is_ignored]
+
+
+def present_in(effects: Iterable[ParsedEffect]) -> set[str]:
+    """The words that can meet another effect's condition."""
+    return {parsed.spelling for parsed in effects if parsed.counts}
 
 
 @lru_cache(maxsize=2**14)
-def parse_effects(text: str) -> Effects:
-    """Parse effects joined by "and", commas, full stops or bars. Case, hyphens, brackets and HTML tags are ignored."""
+def parse_effects(text: str, side: Side | None = None) -> Effects:
+    """Parse effects joined by "and", commas, full stops or bars. Case, hyphens, brackets and HTML tags are ignored.
+
+    If they are the abilities of one `side`, those that belong to the other are kept as words that do not count.
+    """
     from html import unescape  # its table of entities is slow to load
 
     separated = re.sub(r"<br\s*/?>|\]\s*\[", ",", text.lower())
     bare = unescape(re.sub(r"<[^<>]*>", "", separated))
-    words = [_normalize(part) for part in re.split(r"[,;&|\n]|\.(?!\d)|\band\b", bare)]
-    stated = tuple(_parse_effect(word) for word in words if word not in ("", "none", "-", "n/a"))
+    words = [normalize_word(part) for part in re.split(r"[,;&|\n]|\.(?!\d)|\band\b", bare)]
+    stated = [parse_effect(word) for word in words if word not in ("", "none", "-", "n/a")]
     if len(stated) > _MAX_EFFECTS:
         raise InputError(f"{quoted(text)} has more than {_MAX_EFFECTS} effects")
-    return Effects(stated)
+    if side:
+        stated = [one if one.side in (None, side) else ParsedEffect(one.spelling, counts=False) for one in stated]
+    return Effects(tuple(stated))
 
 
-def unmet_conditions(all_effects: Iterable[Effects]) -> dict[str, str]:
-    """The condition of each effect that needs one, like half range, if none of these effects states it."""
-    each = [stated for effects in all_effects for stated in effects.each]
-    missing = {effect.spelling for effect in EFFECTS if not effect.sets} - {stated.spelling for stated in each}
-    return {
-        stated.spelling: stated.needs[0] for stated in each if len(stated.needs) == 1 and stated.needs[0] in missing
-    }
-
-
-def without_typed_targets(all_effects: Iterable[Effects]) -> list[str]:
-    """The anti- effects that need a known type of target, if none of these effects states one."""
-    each = [stated for effects in all_effects for stated in effects.each]
-    spellings = {stated.spelling for stated in each}
-    idle = [stated for stated in each if _names_a_type(stated) and not stated.applies(spellings)]
-    typed = (stated.spelling for stated in idle if set(stated.needs) <= set(TYPES))
-    return list(dict.fromkeys(typed)) if spellings.isdisjoint(TYPES) else []
-
-
-def misspelled_types(all_effects: Iterable[Effects]) -> dict[str, str]:
-    """Each type after anti- that is neither known nor stated here, with the type that it resembles."""
-    each = [stated for effects in all_effects for stated in effects.each]
-    types = {*TYPES, *(stated.spelling for stated in each if not stated.effect)}
-    unknown = {name for stated in filter(_names_a_type, each) for name in (*stated.needs, *stated.unless)} - types
-    return {name: meant for name in sorted(unknown) if (meant := closest(name, types, TYPING_ERROR))}
-
-
-def _names_a_type(stated: ParsedEffect) -> bool:
-    return bool(stated.effect and "TYPE" in stated.effect.spelling)
-
-
-def examples() -> list[str]:
-    """One valid spelling of each effect, alternative name and type of target."""
+def example_of(effect: Effect) -> str:
     samples = {"+N": "+1", "N+": "5+", "N": "2", "X": "1", "TYPE": "infantry"}
-    return [*(_SLOT.sub(lambda slot: samples[slot[0]], effect.spelling) for effect in EFFECTS), *OTHER_NAMES, *TYPES]
+    return _SLOT.sub(lambda slot: samples[slot[0]], effect.spelling)
 
 
 def glossary() -> dict[str, str]:
     terms = {effect.spelling: effect.meaning for effect in EFFECTS}
     terms |= {name: f"Another name for {meant}." for name, meant in OTHER_NAMES.items()}
+    terms |= {f"N{marks}": f"Another name for {meant} N+." for marks, meant in _SAVE_MARKS.items()}
+    terms["EFFECT: TYPE"] = "The effect applies only against a target of that type, as in lethal hits: vehicle."
     several = "After anti-, monster/vehicle means either, and non-monster/vehicle means neither."
     return terms | {"TYPE": f"A type of target, as a trait: {', '.join(TYPES)}. {several}"}
 
 
-def _normalize(word: str) -> str:
+def normalize_word(word: str) -> str:
     word = re.sub(r"\bre[- ]?roll", "reroll", re.sub(r"""[][()"'*_]""", " ", word))
     return " ".join(re.sub(r"(?<=[a-z]{2})-(?=[a-z])", " ", word).split())
 
@@ -201,17 +230,33 @@ def _normalize(word: str) -> str:
 def _patterns() -> list[tuple[re.Pattern[str], Effect]]:
     found = []
     for effect in EFFECTS:
-        words = _normalize(effect.spelling.replace("-", " "))
+        words = normalize_word(effect.spelling.replace("-", " "))
         found.append((re.compile(_SLOT.sub(lambda slot: _SLOTS[slot[0]], words)), effect))
     return found
 
 
-def _parse_effect(word: str) -> ParsedEffect:
-    word = next((meant for name, meant in OTHER_NAMES.items() if _normalize(name) == word), word)
+@lru_cache(maxsize=2**14)
+def parse_effect(word: str) -> ParsedEffect:
+    """One normalized word. If it is unknown, the result has only its spelling."""
+    word = _usual_name(word)
+    name, _, types = (part.strip() for part in word.partition(":"))
+    if types and (whole := parse_effect(name)).effect and not whole.needs + whole.unless:
+        if re.fullmatch(r"[a-z /]+", types):
+            return _against(whole._replace(spelling=f"{whole.spelling}: {types}"), types)
+        return ParsedEffect(word)
     for pattern, effect in _patterns():
         if match := pattern.fullmatch(word):
             return _fill_slots(effect, match.groupdict(), word)
     return ParsedEffect(word)
+
+
+def _usual_name(word: str) -> str:
+    if match := re.fullmatch(r"(\d)(\+{2,3})", word):
+        return f"{_SAVE_MARKS[match[2]]} {match[1]}+"
+    for name, pattern in _SAVES.items():
+        if match := re.fullmatch(rf"(?:{pattern}):? (\d)\+*|(\d)\++ (?:{pattern})", word):
+            return f"{name} {match[1] or match[2]}+"
+    return next((meant for name, meant in OTHER_NAMES.items() if normalize_word(name) == word), word)
 
 
 def _fill_slots(effect: Effect, slots: dict[str, str], word: str) -> ParsedEffect:
@@ -236,10 +281,18 @@ def _fill_slots(effect: Effect, slots: dict[str, str], word: str) -> ParsedEffec
         "TYPE": slots.get("type", ""),
     }
     spelling = _SLOT.sub(lambda slot: texts[slot[0]], effect.spelling)
-    if "type" not in slots:
-        return ParsedEffect(spelling, effect, amount, (effect.needs,) if effect.needs else ())
-    names = [name.strip() for name in slots["type"].removeprefix("non ").split("/")]
-    types = tuple(_CONDITION_OF_TYPE.get(name, name) for name in names)
-    if slots["type"].startswith("non "):
-        return ParsedEffect(spelling, effect, amount, unless=types)
-    return ParsedEffect(spelling, effect, amount, needs=types)
+    needs, unless = (effect.needs,) if effect.needs else (), ("melee",) if effect.sets == "stealth" else ()
+    parsed = ParsedEffect(spelling, effect, amount, needs, unless)
+    return _against(parsed, slots["type"]) if "type" in slots else parsed
+
+
+def _against(parsed: ParsedEffect, text: str) -> ParsedEffect:
+    """Limit an effect to some types of target, like `monster/vehicle` or `non monster/vehicle`."""
+    names = [name.strip() for name in text.removeprefix("non ").split("/")]
+    types = tuple(_CONDITION_OF_TYPE.get(name, singular(name)) for name in names)
+    return parsed._replace(unless=types) if text.startswith("non ") else parsed._replace(needs=types)
+
+
+def singular(word: str) -> str:
+    """`vehicle` for `vehicles`. Only the known types are changed."""
+    return word[:-1] if word.endswith("s") and word[:-1] in TYPES else word

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from rerolltables.errors import InputError, listed, quoted, some_of, suggestion
+from rerolltables.errors import InputError, Remedy, listed, quoted, some_of, suggestion
 from rerolltables.notation.die_faces import NUMBER_TERMS, PAIRED_TERMS, TERMS
 from rerolltables.notation.goals import Comparison, Goal, GoalTerm, Sets
 from rerolltables.notation.hand_dice import Hand
@@ -92,7 +92,9 @@ def _check_term(term: GoalTerm, hand: Hand, other: Hand | None = None) -> None:
 
 
 def _needs_against(term: GoalTerm | Sets) -> InputError:
-    return InputError(f"at {quoted(term)}: this needs the other side's dice. Give them in --against, like 2d6")
+    return InputError(
+        f"at {quoted(term)}: this needs the other side's dice", remedies=[Remedy("For two d6, say", "against", "2d6")]
+    )
 
 
 def _symbols(hand: Hand) -> list[str]:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
 
-from rerolltables.errors import InputError, listed, quoted, some_of, suggestion
+from rerolltables.errors import InputError, Remedy, listed, quoted, some_of, suggestion
 from rerolltables.notation.die_faces import MAX_LISTED_FACES, Face, NamedDie, read_face
 from rerolltables.notation.roll_parser import read_die
 from rerolltables.notation.roll_ranges import unfold_roll
@@ -119,7 +119,10 @@ def parse_their_hand(text: str) -> Hand:
 
 def _refuse_two_sides(text: str) -> None:
     if sides := re.fullmatch(r"(.+?)\s+(?:vs\.?|v|versus|against)\s+([^{}]+(?:\{.*)?)", text.strip(), re.IGNORECASE):
-        raise InputError(f"{quoted(text)} has both sides. Give {sides[1]} as your dice, and {sides[2]} in --against")
+        raise InputError(
+            f"{quoted(text)} has both sides. Give only {sides[1]} as your dice",
+            remedies=[Remedy("For the other side", "against", sides[2])],
+        )
 
 
 def unfold_hand(text: str) -> Iterator[str]:
@@ -137,7 +140,7 @@ def _add_term(scan: Scanner, hand: Hand) -> Hand:
     if not scan.take("d"):
         return hand._replace(constant=hand.constant + sign * number)
     if sign < 0:
-        why = "dice cannot be subtracted here. Give them in --against, and use their total in the goal"
+        why = "dice cannot be subtracted here. Give them as the dice that you roll against, and use their total in the goal"
         raise scan.error(why, start)
     if not number:
         raise scan.error("the number of dice must be 1 or more", start)

@@ -1,12 +1,14 @@
 """Matchups as players write them, like `d100(1x) vs d150(-2x)` or `d20+5 vs DC 15`."""
 
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from rerolltables.errors import InputError, quoted
 from rerolltables.notation.numerals import plain_text
 from rerolltables.notation.roll_parser import parse_single_die
 from rerolltables.notation.roll_text import without_comments
+
+Side = Literal["attacker", "defender"]
 
 _TARGET = re.compile(r"(?P<prefix>dc|tn|ac|[<>]=?|[≤≥])? ?(?P<number>[-+]? ?[\d.][-\d.:]*) ?(?P<plus>\+)?")
 _VERSUS = re.compile(r" ?(?:versus|against|vs|(?<!ad)v(?![a-ce-z]))\.? ?")  # not the v in "adv" or "even"

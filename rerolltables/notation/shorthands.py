@@ -1,10 +1,10 @@
 """Columns of a user's list that hold an offense like `d420(-2x)+5`, a defense, or a whole matchup."""
 
 from collections.abc import Callable, Mapping
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from rerolltables.errors import InputError
-from rerolltables.notation.matchup_text import read_defense, read_matchup, read_offense, read_target, two_sides
+from rerolltables.notation.matchup_text import Side, read_defense, read_matchup, read_offense, read_target, two_sides
 from rerolltables.notation.numerals import parse_decimal
 
 
@@ -15,7 +15,7 @@ class Shorthand(NamedTuple):
     read: Callable[[str], Mapping[str, str]]  # from a cell to the text of each axis that it states
     replaces: tuple[str, ...]  # the axes that every cell states
     implies: Mapping[str, int | str]  # the values of other axes where a cell does not state them
-    side: Literal["attacker", "defender"] | None = None
+    side: Side | None = None
 
 
 def _read_roll_and_target(text: str) -> dict[str, str]:

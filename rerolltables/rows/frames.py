@@ -26,6 +26,7 @@ def block_frame(stream: Stream, table: pa.Table, first_row: int = 0) -> "pd.Data
     frame: pd.DataFrame = table.to_pandas()
     frame.index += first_row
     frame.attrs[KEY] = record_of(stream)
+    frame.attrs["notes"] = list(stream.origin.notes)
     return frame
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from rerolltables.errors import InputError, blame_keyword, listed
+from rerolltables.errors import InputError, Remedy, blame_keyword, listed
 from rerolltables.rows.conditions import parse_number
 from rerolltables.rows.indexed_table import IndexedTable
 from rerolltables.tables.declare.columns import Column, find
@@ -29,7 +29,10 @@ class Nearest(NamedTuple):
                 raise InputError("a chance is from 0% to 100%")
         axes = [column for column in columns if column.axis or column.name in names]
         if vary is None and not any(axis.name == "target" for axis in axes):
-            raise InputError(f"nearest: say which axis to search with --vary: {listed((a.name for a in axes), 'or')}")
+            raise InputError(
+                f"there is no target to search for the nearest chance. The axes are {listed(axis.name for axis in axes)}",
+                remedies=[Remedy("To say which one", "vary")],
+            )
         with blame_keyword("vary"):
             return cls(number, find(axes, vary or "target"), columns, names)
 

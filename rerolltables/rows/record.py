@@ -22,6 +22,7 @@ def record_of(stream: Stream) -> dict[str, Any]:
         "command": origin.command,
         "has_problems": origin.may_have_gaps,
         "names": [name for name in origin.names if name in stream.schema.names],
+        "notes": list(origin.notes),
         "columns": {column.name: column.description for column in stream.columns},
     }
 

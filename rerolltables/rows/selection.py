@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rerolltables.errors import InputError, blame_keyword
+from rerolltables.errors import InputError, Remedy, blame_keyword
 from rerolltables.notation.command_line import command_line
 from rerolltables.notation.numerals import bare_number
 from rerolltables.rows.conditions import parse_conditions
@@ -37,7 +37,10 @@ def select(
         stream = replace(stream, nearest=search)
         words += ["--nearest", bare_number(search.goal), "--vary", search.vary.name]
     elif vary is not None:
-        raise InputError("--vary names the axis that --nearest searches, so it needs --nearest")
+        raise InputError(
+            "vary names the axis in which to search for the nearest chance",
+            remedies=[Remedy("For that chance", "nearest")],
+        )
     if order:
         stream = replace(stream, order=(*order, *stream.order))
         words += ["--sort", ",".join(map(str, order))]

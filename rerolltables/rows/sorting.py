@@ -47,7 +47,7 @@ def _ranks(cells: pa.ChunkedArray, column: Column) -> pa.ChunkedArray:
 _OWN_DICE = ("offense_die", "die", "dice")
 CAUTION = (
     "ehit is a share of each row's own die, and the dice differ, so it favours small dice. "
-    "Rank by ehit_points, the margin in points, which --points adds."
+    "Rank by ehit_points, the margin in points, which the option points adds."
 )
 
 

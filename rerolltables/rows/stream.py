@@ -12,10 +12,11 @@ import pyarrow as pa
 
 from rerolltables.engine import kernel_progress
 from rerolltables.engine.arrays import ceil_div
+from rerolltables.errors import Remedy
 from rerolltables.rows.conditions import Condition
 from rerolltables.rows.nearest import Nearest
 from rerolltables.rows.sorting import SortKey, sort_rows
-from rerolltables.rows.workers.machine import check_memory
+from rerolltables.rows.workers.machine import FEWER_ROWS, check_memory
 from rerolltables.rows.workers.progress import progress_bar
 from rerolltables.rows.workers.threads import Result, in_order
 from rerolltables.tables.declare.columns import Column
@@ -23,7 +24,6 @@ from rerolltables.tables.declare.dice_rules import DiceRules
 from rerolltables.tables.declare.kind import Kind
 
 _IN_MEMORY_BLOCK_ROWS = 2**18
-_FEWER_ROWS = "Keep fewer rows with --where"
 
 
 class Source(Protocol):
@@ -62,7 +62,8 @@ class Origin:
     dice_rules: DiceRules = field(default_factory=DiceRules)
     command: str = ""
     read_from: tuple[Path, ...] = ()
-    note: str = ""  # shown under the table on a terminal and in text files
+    caption: str = ""  # shown under the table on a terminal and in text files
+    notes: tuple[str, ...] = ()  # what was assumed or left out
     names: tuple[str, ...] = ()  # the column of names in each of a user's lists; the attackers' list is first
     heading: str = ""  # a recipe's title for it
     may_have_gaps: bool = False  # whether bad rows or groups may leave results or axes empty
@@ -131,7 +132,7 @@ class Stream:
         """The same table, with `nearest` and its sorting done. Those take all the rows in memory."""
         if not (self.order or self.nearest):
             return self
-        check = self._memory_check("sorting", _FEWER_ROWS)
+        check = self._memory_check("sorting", FEWER_ROWS)
         check(0 if self.conditions else self.source.rows)
         table = self._gather(self._filtered_blocks(lambda table: table), check)
         if len(table) and self.nearest:
@@ -156,7 +157,7 @@ class Stream:
         check(self.rows or 0)
         return self._gather(self.blocks(), check)
 
-    def in_memory(self, purpose: str, advice: str = _FEWER_ROWS) -> pa.Table:
+    def in_memory(self, purpose: str, advice: str | Remedy = FEWER_ROWS) -> pa.Table:
         """All the rows, if there is room for them and for a working copy."""
         return self.collect(self._memory_check(purpose, advice))
 
@@ -193,7 +194,7 @@ class Stream:
     def _block_rows(self) -> int:
         return self.source.rows // self.source.count
 
-    def _memory_check(self, purpose: str, advice: str) -> Callable[[int], None]:
+    def _memory_check(self, purpose: str, advice: str | Remedy) -> Callable[[int], None]:
         return lambda rows: check_memory(2 * rows * self.row_bytes, f"{purpose} {rows:,} rows", advice)
 
     def _gather(self, blocks: Iterator[pa.Table], check: Callable[[int], None]) -> pa.Table:

@@ -1,7 +1,7 @@
 """Every combination of a table's axes, split into blocks in row order. The split never depends on the workers."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
@@ -21,7 +21,6 @@ from rerolltables.rows.factors import (
     count_combinations,
     covering_grid,
     length_of,
-    projected,
     with_gaps,
 )
 from rerolltables.rows.stream import InMemory, Source
@@ -46,26 +45,11 @@ class Sweep(Source):
     vocabularies: Mapping[str, tuple[str, ...]]
     options: Mapping[str, Any]
     lists: tuple[OwnList, ...] = ()
-    given: frozenset[str] = frozenset()  # the axes and options that the user gave, in a list or not
-
-    def with_given(self, given: Iterable[str]) -> "Sweep":
-        """Record which axes were given, and move each dependent default into the factor that it depends on."""
-        given, factors = frozenset(given), self.factors
-        for name, (other, defaults) in self.kind.dependent_defaults.items():
-            if name not in given:
-                words = [defaults[word] for word in self.vocabularies[other]]
-                codes = self.kind.axes[name].encode(words, self.vocabularies[name])
-                factors = tuple(
-                    {**factor, name: codes[factor[other]]} if other in factor else factor
-                    for factor in factors
-                    if name not in factor
-                )
-        return replace(self, factors=factors, given=given)
 
     @cached_property
     def columns(self) -> tuple[Column, ...]:
         """The table's own columns, without those of the user's lists."""
-        return self.kind.columns(self.options.get("points", False), self.given)
+        return self.kind.columns([name for name, value in self.options.items() if value])
 
     @cached_property
     def schema(self) -> pa.Schema:
@@ -86,21 +70,6 @@ class Sweep(Source):
     def count(self) -> int:
         return ceil_div(self._combination_count, self._block_combinations)
 
-    def spelled(self, grid: Mapping[str, Sequence[Any]]) -> dict[str, str]:
-        """Spell these axes' values as options. Skip those that are not columns, or that follow a given axis."""
-        defaults = self.kind.dependent_defaults
-        following = {name for name in defaults if name not in self.given and defaults[name].depends_on in self.given}
-        shown = (name for name in grid if name in self._shown_axes and name not in following)
-        return {name: self.kind.axes[name].spell(grid[name]) for name in shown}
-
-    def good_values(self, names: Sequence[str]) -> Rows:
-        """Every distinct combination of these axes, among the rows that can be computed."""
-        factors = []
-        for factor in self.factors:
-            good = self._good(factor)
-            factors.append(factor if good is None else {name: values[good] for name, values in factor.items()})
-        return Rows(combinations(projected(factors, names)), self._parsed)
-
     def block(self, number: int) -> pa.Table:
         rows = self._inputs(number)
         return self._table(rows, self._results(number, rows))
@@ -118,7 +87,7 @@ class Sweep(Source):
     def narrow(self, conditions: Sequence[Condition]) -> tuple[Source, Sequence[Condition]]:
         factors, remaining = list(self.factors), []
         filled_by_kernel = self.kind.rows_per_combination.axes if self.kind.rows_per_combination else {}
-        inputs = self._shown_axes - filled_by_kernel.keys()
+        inputs = self.kind.axes.keys() - filled_by_kernel.keys()
         for condition in conditions:
             places = [place for place, factor in enumerate(factors) if condition.names <= factor.keys() & inputs]
             if not places:
@@ -136,21 +105,12 @@ class Sweep(Source):
 
     def fingerprint(self) -> str:
         members = [{**own.members.values, "sizes": own.members.sizes} for own in self.lists if own.members]
-        factors = [*self.factors, *members]
-        axes = [{name: self._fingerprint_values(name, values) for name, values in factor.items()} for factor in factors]
-        options = {name: value for name, value in self.options.items() if name != "tabletop"}
-        tables = [own.cells for own in self.lists] + [
-            pa.table([own.problems], ["problem"]) for own in self.lists if own.problems
-        ]
-        own = "".join(InMemory(table).fingerprint() for table in tables) or False
-        return hashlib.sha256(repr((self.kind.name, axes, options, own, self._block_combinations)).encode()).hexdigest()
-
-    def _fingerprint_values(self, name: str, values: Array) -> list[Any]:
-        """The values for the fingerprint. Indices are replaced by their texts, unless the vocabulary is a fixed one."""
-        vocabulary = self.vocabularies.get(name)
-        if vocabulary and vocabulary != self.kind.list_axes[name].vocabulary(()):
-            return [vocabulary[code] for code in values]
-        return list(values.tolist())
+        axes = [{name: values.tolist() for name, values in factor.items()} for factor in (*self.factors, *members)]
+        tables = [own.cells for own in self.lists]
+        tables += [pa.table([own.problems], [PROBLEM.name]) for own in self.lists if own.problems]
+        own = [InMemory(table).fingerprint() for table in tables]
+        parts = self.kind.name, axes, self.vocabularies, self.options, own, self._block_combinations
+        return hashlib.sha256(repr(parts).encode()).hexdigest()
 
     def _span(self, number: int) -> tuple[int, int]:
         """The first combination of a block, and the one after its last."""
@@ -238,11 +198,6 @@ class Sweep(Source):
 
     def _factors_of(self, names: Sequence[str]) -> list[Factor]:
         return [factor for factor in self.factors if any(name in factor for name in names)]
-
-    @cached_property
-    def _shown_axes(self) -> set[str]:
-        """The axes that are columns. A user's own column may have the name of one that is not."""
-        return {column.name for column in self.columns if column.name in self.kind.axes}
 
     @cached_property
     def _parsed(self) -> dict[str, list[Any]]:

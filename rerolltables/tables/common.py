@@ -5,7 +5,7 @@ from dataclasses import replace
 from rerolltables.tables.declare.axes import Text, Words
 from rerolltables.tables.declare.columns import Column
 from rerolltables.tables.declare.deferred import Array, np
-from rerolltables.tables.declare.kind import Option, Preset
+from rerolltables.tables.declare.kind import Option
 from rerolltables.tables.declare.number_axis import Numbers
 
 LARGEST_DIE = 100_000
@@ -21,7 +21,7 @@ REROLLS = Numbers(
     suffix="x",
     legend="2x is two rerolls, keeping the best of three rolls; -2x keeps the worst of three.",
     neutral=0,
-    lookalikes=("advantage", "adv", "reroll"),
+    lookalike=r"\b((dis)?advantage|adv|rerolls?)\b",
 )
 OFFENSE_DIE = replace(DIE, label="Offense die", description="The highest face of the offense's die.", side="attacker")
 DEFENSE_DIE = replace(DIE, label="Defense die", description="The highest face of the defense's die.", side="defender")
@@ -33,9 +33,10 @@ TARGET = Numbers(
     -_LARGEST_TARGET,
     _LARGEST_TARGET,
     ignored_marks="+",
-    cell_words=r"^(dc|tn|ac)\s*|\s*\([^()]*[a-z]{3}[^()]*\)$",  # DC 15, or 15 (natural armor)
+    # DC 15; 15 (natural armor); 15 Natural Armor; and 14 (natural armor), 11 while prone
+    cell_words=r"^(dc|tn|ac)\s*|\s*\([^()]*[a-z]{3}[^()]*\)(, \d+ [a-z ]+)?$|(?<=\d) [a-z ]*(armou?r|shield|mail)$",
     headers=("DC", "TN"),
-    lookalikes=("difficulty", "AC"),
+    lookalike=r"^(difficulty( class)?|ac|armou?r class)$",
     side="defender",
 )
 MODIFIER = Numbers(
@@ -46,17 +47,15 @@ MODIFIER = Numbers(
     signed=True,
     neutral=0,
     headers=("Offense Modifier", "Attack Modifier", "Offense Mod"),
-    lookalikes=("bonus", "penalty"),
+    lookalike=r"^(?!.*\b(damage|dmg)\b).*\b(bonus|penalty|mod|modifier)\b",
 )
 LOW_FACE = Numbers("Lowest face", "The lowest face of a die: 0 in COGG, 1 on physical dice.", 0, 1)
 TIES = Words("Ties", "Whether the offense loses or wins when the margin is 0.", ("lose", "win"))
 
-FROM_ZERO_OR_ONE = Preset(cogg=0, tabletop=1)
-INNER_OR_STANDARD = Preset(cogg="inner", tabletop="standard")
-TABLETOP = Option("Use the defaults of physical dice, not those of the MUD COGG.")
+TABLETOP = Option("Whether the dice are physical, or the MUD COGG's. By default they are physical if none is over d20.")
 POINTS = Option("Add columns with the margins in points, as well as shares of the highest roll.")
 PERCENTILES = Option(
-    "Which definition of the 95th percentile hihit uses. inner is usually one point less than standard.",
+    "Which definition of the 95th percentile hihit uses. inner, which COGG uses, is usually one point less than standard.",
     Words("Percentiles", "", ("inner", "standard")),
 )
 

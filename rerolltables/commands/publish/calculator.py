@@ -45,14 +45,13 @@ _EXAMPLES: tuple[dict[str, Any], ...] = (
         "offense_rerolls": 1,
         "target": 15,
         "modifier": 5,
-        "tabletop": "yes",
     },
 )
 _NOTES = (
     "Type a matchup in the yellow cells of any row: a name if you like, and the two dice and their rerolls, or a "
     "target in place of the defense. Rerolls of 2x are the best of three rolls, and -2x the worst of three.",
-    "Dice start at 0, as in the online game COGG. For physical dice, which start at 1 and need only reach a target, "
-    "type yes under tabletop. If nothing changes, click Enable Editing.",
+    "Dice up to d20 are physical: they start at 1, and need only reach a target. Larger ones start at 0, as in the "
+    "online game COGG. To overrule that, type yes or no under tabletop. If nothing changes, click Enable Editing.",
 )
 _COLUMNS = {column.name: column for kind in (target.KIND, opposed.KIND) for column in kind.columns()} | {
     "problem": PROBLEM
@@ -67,8 +66,8 @@ def write_calculator(path: Path) -> None:
         columns = (_COLUMNS[name] for name in (*formulas.INPUTS[:-1], *formulas.results()) if name != "problem")
         terms = {column.name: f"{column.label}. {column.description}" for column in columns}
         terms["tabletop"] = (
-            "yes for physical dice. Otherwise dice start at 0, a target must be beaten, and a strong hit is rounded "
-            "down, as in COGG."
+            "yes for physical dice, and no for COGG's, which start at 0, must beat a target, and round a strong hit "
+            "down. If it is empty, the dice are physical unless one is over d20."
         )
         about = {
             "Limits": f"Dice up to d{formulas.LARGEST_DIE}, and {formulas.MAX_REROLLS} rerolls either way.",
@@ -140,6 +139,6 @@ def _solved(example: Mapping[str, Any]) -> dict[str, float]:
         die, rerolls = (opposed.KIND.axes[axis].value(example[axis]) for axis in (f"{name}_die", f"{name}_rerolls"))
         return f"d{die}({rerolls}x)"
 
-    rules = {"modifier": example.get("modifier"), "tabletop": "tabletop" in example}
+    rules = {"modifier": example.get("modifier"), "tabletop": None}
     (result,) = solve(parse_matchups([f"{side('offense')} vs {example.get('target') or side('defense')}"], rules))
     return {name: round(value, 12) for name, value in result.items()}

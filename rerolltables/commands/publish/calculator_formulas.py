@@ -6,6 +6,8 @@ SUMPRODUCT over the defense's faces. A percentile is found by binary search, wit
 A name in braces stands for the cell of that name in the same row.
 """
 
+from rerolltables.tables.single_dice.shared import LARGEST_PHYSICAL_DIE
+
 LARGEST_DIE = 2000
 MAX_REROLLS = 50
 FAR = 1_000_000
@@ -90,7 +92,9 @@ def _problem() -> str:
 
 def working() -> dict[str, str]:
     """The formulas of the hidden cells, in order. Each step is empty unless the row's inputs are valid."""
-    steps = {"low_face": 'IF({tabletop}="yes",1,0)', "offense_faces": "ROUND({offense_die_number},0)+1-{low_face}"}
+    are_small = f"MAX({{offense_die_number}},N({{defense_die_number}}))<={LARGEST_PHYSICAL_DIE}"
+    steps = {"low_face": f'IF(OR({{tabletop}}="yes",AND({{tabletop}}="",{are_small})),1,0)'}
+    steps["offense_faces"] = "ROUND({offense_die_number},0)+1-{low_face}"
     steps["defense_faces"] = 'IF({target}="",ROUND({defense_die_number},0)+1-{low_face},1)'
     for side in "offense", "defense":
         steps[f"{side}_rolls"] = f"INT(ABS(N({{{side}_rerolls_number}})))+1"

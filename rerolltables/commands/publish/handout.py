@@ -34,6 +34,7 @@ def handout_page(title: str, built: Sequence[BuiltEntry], has_index: bool) -> st
                 grid.cells_note(with_name=False),
                 grid.legend,
                 grid.notable_constants_note,
+                *(grid.origin.notes if grid.origin.read_from else ()),  # a recipe's own rows need no explaining
                 grid.origin.dice_rules.for_readers,
             )
             sections.append(_Section(one.entry.title, grid, parts, notes))

@@ -21,11 +21,6 @@ _OPENING = (
 )
 _CLOSING = "<!-- End of what rerolltables build writes. -->\n"
 _MARKED = re.compile(rf"<!-- rerolltables build writes from here[^\n(]*\((\w+)\)[^\n]*\n(.*?){_CLOSING}?", re.DOTALL)
-# Version 1.0 wrote no markers, so its README is recognised by its shape:
-# a title, a sentence, a table, seven lines of hints, and its signature.
-_UNMARKED = re.compile(
-    r"# .*\n\nOpen a file in any spreadsheet\..*goes\.\n\n(?:\|.*\n)+\n(?:[- ] .*\n){7}\n.*writes this folder\.\n?"
-)
 
 
 def readme(title: str, tables: Sequence[BuiltEntry], has_calculator: bool) -> str:
@@ -71,7 +66,6 @@ def with_notes(earlier: str | None, ours: str) -> str | None:
     found = _MARKED.search(earlier)
     if found and found[1] != _checksum(found[2]):
         return None
-    found = found or _UNMARKED.search(earlier)
     return earlier[: found.start()] + marked + earlier[found.end() :] if found else None
 
 

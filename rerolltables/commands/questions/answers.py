@@ -12,7 +12,6 @@ from rerolltables.commands.questions.compare import comparison
 from rerolltables.commands.questions.matchups import (
     Matchup,
     are_rolls,
-    needs_tabletop,
     parse_matchups,
     rules_in_force,
     solve,
@@ -21,6 +20,7 @@ from rerolltables.commands.questions.roll_summary import FIGURES, Described, des
 from rerolltables.errors import InputError, blame_keyword
 from rerolltables.inputs.plan import plan
 from rerolltables.inputs.request import validate
+from rerolltables.inputs.resolve import resolve
 from rerolltables.rows.arrow_cells import to_arrow
 from rerolltables.rows.conditions import parse_number
 from rerolltables.rows.stream import Origin, Stream
@@ -74,13 +74,14 @@ def similar_table(text: str, within: str | float, rules: Mapping[str, Any]) -> S
     (matchup,) = parse_matchups([text], rules)
     (result,) = solve([matchup])
     arguments = {name: value for name, value in rules.items() if name != "modifier"}
-    if rules["tabletop"] or needs_tabletop(text):
-        arguments |= _PHYSICAL | {"tabletop": True}
-    stream = plan(validate(opposed.KIND, arguments))
+    arguments["tabletop"] = matchup.options["tabletop"]
+    if arguments["tabletop"]:
+        arguments |= _PHYSICAL
+    stream = plan(resolve(validate(opposed.KIND, arguments)))
     table = stream.in_memory("searching")
     gap_column = DIFFERENCES[0]
     gap = np.round(np.asarray(table["psuccess"]) - result["psuccess"], 13) + 0.0
     order = np.argsort(np.abs(gap), kind="stable")
     table = table.append_column(gap_column.name, to_arrow(gap, pa.float64())).take(order[np.abs(gap[order]) <= reach])
     note = f"Within {100 * reach:g}% of {headline(matchup, result)}, nearest first."
-    return Stream.of(table, [*stream.columns, gap_column], replace(stream.origin, command="", note=note))
+    return Stream.of(table, [*stream.columns, gap_column], replace(stream.origin, command="", caption=note))

@@ -1,14 +1,9 @@
 """The text that `calc` prints for a matchup."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from math import isnan
-from typing import Any
 
-from rerolltables.commands.questions.matchups import Matchup, Side, parse_matchups, solve
-from rerolltables.errors import listed
-from rerolltables.tables.common import PSUCCESS
-
-_LARGEST_COMMON_DIE = 20
+from rerolltables.commands.questions.matchups import Matchup, Side
 
 
 def headline(matchup: Matchup, result: Mapping[str, float]) -> str:
@@ -38,17 +33,6 @@ def reading(matchup: Matchup, result: Mapping[str, float]) -> str:
 def rolls_in_words(sides: Iterable[Side]) -> str:
     """A sentence for each distinct roll, which says in plain words how it was read."""
     return " ".join(f"{side.spelling} is {side.words}." for side in dict.fromkeys(sides) if side.words)
-
-
-def with_physical_dice(matchups: Sequence[Matchup], rules: Mapping[str, Any]) -> str:
-    """A sentence with the odds on physical dice, or "" if the user chose the rules or the dice are over d20."""
-    dice = [value for matchup in matchups for name, value in matchup.values.items() if name.endswith("_die")]
-    is_chosen = any(rules[name] is not None for name in ("low_face", "ties", "percentiles"))
-    if is_chosen or matchups[0].values["low_face"] or max(dice) > _LARGEST_COMMON_DIE:
-        return ""
-    results = solve(parse_matchups(list(map(str, matchups)), {"tabletop": True}))
-    chances = listed(PSUCCESS.show(result["psuccess"]) for result in results)
-    return f"With physical dice (--tabletop), the offense hits {chances} of the time."
 
 
 def chance_in_words(chance: float) -> str:

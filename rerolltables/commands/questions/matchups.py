@@ -4,8 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from rerolltables.errors import InputError, blame, blame_keyword, quoted
-from rerolltables.inputs.request import validate
+from rerolltables.errors import InputError, blame, blame_keyword, quoted, some_of
+from rerolltables.inputs.defaults import settle
+from rerolltables.inputs.request import Request, validate
 from rerolltables.notation.matchup_text import (
     Target,
     is_single_die,
@@ -23,11 +24,13 @@ from rerolltables.remarks import warn
 from rerolltables.tables import common
 from rerolltables.tables.declare.deferred import np
 from rerolltables.tables.declare.dice_rules import DiceRules, describe_rules
-from rerolltables.tables.declare.kind import Kind
+from rerolltables.tables.declare.kind import Kind, Stated
 from rerolltables.tables.kinds import KINDS
 from rerolltables.tables.single_dice import opposed, target
 
 RULE_NAMES = ("modifier", "low_face", "ties", "percentiles", "tabletop")
+
+_MIXED_TIES = "lose against a die and win against a number"
 
 # A line that looks like a matchup, as opposed to the sentences that `calc` prints.
 _TYPED = re.compile(r"\s*\d* ?[d{]\S.*\b(vs?|versus)\b", re.IGNORECASE)
@@ -61,35 +64,22 @@ def are_rolls(texts: Sequence[str]) -> bool:
 def parse_matchups(texts: Sequence[str], rules: Mapping[str, Any], places: Sequence[str] = ()) -> list[Matchup]:
     """Parse matchups. `rules` has the keys in RULE_NAMES, and `places` labels each text in an error.
 
-    They all get the same rules: if any of them needs tabletop rules, all use them.
+    Each is judged alone: unless the rules say otherwise, its dice say whether they are physical.
     """
     if not texts:
-        raise InputError('give a matchup, like "d100(1x) vs d150(-2x)" or "2d6+1 vs 7"')
-    blamed = [f"{place}matchup {quoted(text)}" for text, place in zip(texts, places or [""] * len(texts), strict=True)]
-    for text, place in zip(texts, blamed, strict=True):
-        with blame(place):
-            if needs_tabletop(str(text)):
-                rules = {**rules, "tabletop": True}
-    settled = {kind: _fixed_rules(kind, rules) for kind in (opposed.KIND, target.KIND)}
+        raise InputError('give a matchup, like "d20+5 vs 15" or "d100(1x) vs d150(-2x)"')
+    requests = {kind: _checked_rules(kind, rules) for kind in (opposed.KIND, target.KIND)}
     matchups = []
-    for text, place in zip(map(str, texts), blamed, strict=True):
-        with blame(place):
+    for text, place in zip(map(str, texts), places or [""] * len(texts), strict=True):
+        with blame(f"{place}matchup {quoted(text)}"):
             offense, defense = two_sides(text)
             number = read_target(defense)
-            fixed, percentiles = settled[target.KIND if number else opposed.KIND]
             is_plain = is_single_die(offense) and (not number.is_under if number else is_single_die(defense))
+            dice = read_matchup(text) if is_plain and not (number and number.is_tabletop) else None
+            fixed, options = _settled_rules(requests[target.KIND if number else opposed.KIND], dice)
             matchup = _single_dice(text, number, fixed) if is_plain else _any_rolls(offense, defense, number, fixed)
-            matchups.append(
-                matchup._replace(options={**matchup.options, "percentiles": percentiles}, quoted=quoted_percent(text))
-            )
+            matchups.append(matchup._replace(options={**matchup.options, **options}, quoted=quoted_percent(text)))
     return matchups
-
-
-def needs_tabletop(text: str) -> bool:
-    """Whether a matchup uses notation that COGG lacks: anything but one die against one die or a bare number."""
-    offense, defense = two_sides(text)
-    number = read_target(defense)
-    return not is_single_die(offense) or (number.is_tabletop if number else not is_single_die(defense))
 
 
 def matchup_lines(text: str) -> tuple[list[str], list[str]]:
@@ -125,18 +115,38 @@ def solve(matchups: Sequence[Matchup]) -> list[dict[str, float]]:
 
 
 def rules_in_force(matchups: Sequence[Matchup]) -> DiceRules:
-    values = {name: {matchup.values[name] for matchup in matchups} for name in ("low_face", "ties")}
-    if len(values["ties"]) > 1:
-        values["ties"] = {"lose against a die and win against a number"}
-    return describe_rules(values, matchups[0].options["percentiles"])
+    """If some matchups have physical dice and some COGG's, each kind gets a sentence that names its matchups."""
+    by_dice: dict[int, list[Matchup]] = {}
+    for matchup in matchups:
+        by_dice.setdefault(matchup.values["low_face"], []).append(matchup)
+    described = []
+    for low_face, same in by_dice.items():
+        ties = {matchup.values["ties"] for matchup in same}
+        values = {"low_face": {low_face}, "ties": ties if len(ties) == 1 else {_MIXED_TIES}}
+        rules = describe_rules(values, same[0].options["percentiles"])
+        heading = f"Rules for {some_of(same)}:" if len(by_dice) > 1 else "Rules:"
+        described.append(DiceRules(*(text.replace("Rules:", heading) for text in rules)))
+    return DiceRules(*map(" ".join, zip(*described, strict=True)))
 
 
-def _fixed_rules(kind: Kind, rules: Mapping[str, Any]) -> tuple[dict[str, Any], str]:
-    """The value of each rule that is an axis, with defaults filled in, and the kind of percentiles."""
+def _checked_rules(kind: Kind, rules: Mapping[str, Any]) -> Request:
     request = validate(kind, rules)
-    if several := [name for name in RULE_NAMES if len(request.axes.get(name, "")) > 1]:
+    if several := [name for name, values in request.given.items() if len(values) > 1]:
         raise InputError(f"{several[0]} takes one value here")
-    return {name: request.axes[name][0] for name in RULE_NAMES if name in request.axes}, request.options["percentiles"]
+    return request
+
+
+def _settled_rules(request: Request, dice: Mapping[str, str] | None) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The rules that are axes, and those that are options. `dice` is None for notation that COGG lacks."""
+    stated: dict[str, list[Any]] = {"tabletop": [True]} if dice is None else {}
+    for name, text in (dice or {}).items():
+        if name.endswith("_die"):
+            with blame_keyword(name):
+                stated[name] = [request.kind.axes[name].value(text)]
+    settings = settle(request, Stated({**stated, **request.given}, {}, {}, False))
+    rules = {name: settings[name].values[0] for name in RULE_NAMES}
+    options = {name: rules.pop(name) for name in ("percentiles", "tabletop")}
+    return rules, options
 
 
 def _single_dice(text: str, number: Target | None, fixed: Mapping[str, Any]) -> Matchup:

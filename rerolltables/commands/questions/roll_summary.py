@@ -34,12 +34,13 @@ class Described(NamedTuple):
 
 
 def describe_rolls(texts: Sequence[str], rules: Mapping[str, Any]) -> list[Described]:
-    """Summarize each roll, expanding any ranges. Faces start at 1, unless `low_face` is given."""
+    """Summarize each roll, expanding any ranges. Faces start at 1, unless the rules say otherwise."""
     from rerolltables.engine.totals.roll_total import lead_of
     from rerolltables.engine.totals.statistics import usual_range
 
     with blame_keyword("low_face"):
-        low_face = 1 if rules["low_face"] is None else int(str(common.LOW_FACE.value(rules["low_face"])))
+        by_default = int(rules["tabletop"] is not False)
+        low_face = by_default if rules["low_face"] is None else int(str(common.LOW_FACE.value(rules["low_face"])))
     with blame_keyword("modifier"):
         modifier = int(str(common.MODIFIER.value(rules["modifier"] or 0)))
     described = []

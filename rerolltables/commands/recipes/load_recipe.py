@@ -1,19 +1,22 @@
 """Read and check a recipe: a TOML file that names tables and charts in the words of the command line."""
 
+import json
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from importlib.resources import files
 from os.path import expanduser
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rerolltables.errors import InputError, blame, blame_keyword, listed, quoted, unknown
+from rerolltables.errors import SHEET, InputError, Remedy, Wording, blame, blame_keyword, listed, quoted, unknown
 from rerolltables.inputs.plan import plan
 from rerolltables.inputs.reading.sheet import Sheet
 from rerolltables.inputs.reading.text_encoding import decode
 from rerolltables.inputs.request import flag, validate
+from rerolltables.inputs.resolve import resolve
 from rerolltables.outputs.charts.choosing import ChartOptions, check_chart_options
 from rerolltables.outputs.charts.plot import CHART_FORMATS
 from rerolltables.outputs.grids.formatted_grid import choose_best
@@ -33,7 +36,7 @@ SHIPPED = files("rerolltables.commands.recipes")
 GRID_FORMATS = ("md", "html")
 
 _DEFAULT_FORMATS = ["csv", "parquet", "xlsx", "html"]
-_LIST_KEYS = ("use", "keep_going", "encoding")
+_LIST_KEYS = ("use", "ignore", "keep_going", "encoding")
 _COMMON_KEYS = ("table", "name", "title", "formats", "rows_from", *_LIST_KEYS, "where", "nearest", "vary")
 _OWN_KEYS = {
     "table": ("sort", "columns", "decimals", "decimal_comma", "question", "opens_at"),
@@ -84,6 +87,25 @@ class Recipe:
     has_calculator: bool
 
 
+class _RecipeWording(Wording):
+    def step(self, remedy: Remedy) -> str:
+        key = remedy.keyword.replace("_", "-")
+        if remedy.keyword == SHEET:
+            return super().step(remedy)
+        if remedy.value is None:
+            return f"add a line for {key}"
+        return f"add the line {key} = {json.dumps(remedy.value, ensure_ascii=False)}"
+
+
+@contextmanager
+def _worded_for_a_recipe() -> Iterator[None]:
+    """A remedy is then the line to add, whichever front end reads the recipe."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(_RecipeWording().message(error), keywords=error.keywords, cells=error.cells) from None
+
+
 def shipped_names() -> list[str]:
     return sorted(file.name.removesuffix(".toml") for file in SHIPPED.iterdir() if file.name.endswith(".toml"))
 
@@ -129,7 +151,7 @@ def load_recipe(source: str, running: Mapping[str, Any]) -> Recipe:
             items = [*items, *({"table": name} for name in KINDS if name not in named)]
         for number, item in enumerate(items, 1):
             place = f"{source}: [[{section}]] {number} ({item.get('name', item.get('table', 'no name'))})"
-            with blame(place):
+            with _worded_for_a_recipe(), blame(place):
                 entries.append(_entry(place, section, item, formats, path.parent, running))
                 if any(_clash(entries[-1], earlier) for earlier in entries[:-1]):
                     raise InputError(
@@ -187,7 +209,7 @@ def _entry(
     arguments = {key: keys[key] for key in (*kind.parameters, *kind.aliases, *_LIST_KEYS) if key in keys}
     nearest, vary = get("nearest", str), get("vary", str)
     request = validate(kind, arguments | {"rows_from": rows_from, **running}).searching(nearest, vary)
-    stream = select(plan(request), get("where"), get("sort"), get("columns"), nearest, vary)
+    stream = select(plan(resolve(request)), get("where"), get("sort"), get("columns"), nearest, vary)
     output = make_output_options(keys.get("decimals"), get("decimal_comma", flag, False))
     title = get("title", str, kind.title)
     stream = replace(stream, origin=replace(stream.origin, heading=title))

@@ -11,7 +11,7 @@ from rerolltables.engine.arrays import Array
 from rerolltables.engine.totals.distribution import Distribution
 from rerolltables.engine.totals.roll_total import total_of
 from rerolltables.engine.wargames.editions import Edition
-from rerolltables.notation.effects import ALL_BUT_CRITICALS, FAILURES, ONES, ParsedEffect
+from rerolltables.notation.effects import ALL_BUT_CRITICALS, FAILURES, ONES, Effects, ParsedEffect, present_in
 from rerolltables.notation.rolls import Roll
 
 
@@ -29,6 +29,10 @@ class Rules(NamedTuple):
     less_damage: Any = 0  # the penalties, which apply after any halving
     half_damage: Any = 0
     halves_bonuses: Any = 0
+    halves_down: Any = 0
+    criticals_pass: Any = 1
+    ward: Any = 7
+    invulnerable: Any = 7
     number_to_hit: Any = 0  # changes the weapon's own number, and so is outside the cap on modifiers
     hit_reroll: Any = 0
     wound_reroll: Any = 0
@@ -52,6 +56,7 @@ class Rules(NamedTuple):
 
 ROLL_FIELDS = ("sustained", "more_attacks", "more_damage")
 _MODIFIERS = ("hit", "wound", "save", "ap", "damage", "less_damage")
+_LOWEST_IS_BEST = ("critical_hit", "critical_wound", "ward", "invulnerable")
 
 
 def add_up(effects: Iterable[ParsedEffect], edition: Edition) -> Rules:
@@ -59,16 +64,35 @@ def add_up(effects: Iterable[ParsedEffect], edition: Edition) -> Rules:
     amounts = defaultdict(list)
     for name, amount in _in_force(list(effects)):
         amounts["less_damage" if name == "damage" and amount < 0 else name].append(amount)
+    if amounts.pop("stealth", None) and edition.stealth:
+        name, change = edition.stealth
+        amounts[name].append(change)
+    if amounts.pop("psychic", None) and "psychic" in edition.abilities:
+        amounts["hit"] = [amount for amount in amounts["hit"] if amount > 0]
+        amounts["ignores_cover"] = [1]
+    amounts.pop("companion", None)  # `buff_for` applies it
     totals = {name: sum(values) if name in _MODIFIERS else _strongest(name, values) for name, values in amounts.items()}
     if totals.pop("cover", 0) > totals.pop("ignores_cover", 0):
         name, change = edition.cover
         totals[name] = totals.get(name, 0) + change
-    return Rules(**totals, lethal_is_optional=edition.lethal_is_optional, halves_bonuses=edition.halves_bonuses)
+    return Rules(
+        **totals,
+        lethal_is_optional=edition.lethal_is_optional,
+        halves_bonuses=edition.halves_bonuses,
+        halves_down=edition.halves_down,
+        criticals_pass=edition.criticals_pass,
+    )
+
+
+def buff_for(keywords: Effects, buff: Effects, edition: Edition) -> list[ParsedEffect]:
+    """The part of a buff that applies to a weapon. A companion weapon takes nothing that helps the attacker."""
+    is_companion = "companion" in edition.abilities and any(one.spelling == "companion" for one in keywords.each)
+    return [parsed for parsed in buff.each if not (is_companion and parsed.side == "attacker")]
 
 
 def _in_force(effects: list[ParsedEffect]) -> Iterator[tuple[str, Any]]:
     """The field and the amount of each effect that applies. Copies of an effect that does not stack count once."""
-    present, copies = {parsed.spelling for parsed in effects}, defaultdict(list)
+    present, copies = present_in(effects), defaultdict(list)
     for parsed in effects:
         if parsed.effect and parsed.effect.sets and parsed.applies(present):
             copies[parsed.effect].append(parsed.amount)
@@ -81,7 +105,7 @@ def _strongest(name: str, amounts: list[Any]) -> Any:
     """Rolls are compared by their means. Of two with the same mean, the first is taken."""
     if name in ROLL_FIELDS:
         return max(amounts, key=lambda roll: round(total_of(roll).mean(), 9))
-    return min(amounts) if name.startswith("critical") else max(amounts)
+    return min(amounts) if name in _LOWEST_IS_BEST else max(amounts)
 
 
 class RollOutcomes(NamedTuple):
@@ -115,9 +139,13 @@ class RollOutcomes(NamedTuple):
         )
 
 
-def lowest_pass(needed: Array, modifier: Array, lowest_critical: Array) -> Array:
-    """The lowest face that passes. A natural 1 fails, a critical passes, and modifiers are capped at +1 or -1."""
-    return np.asarray(np.clip(needed - np.clip(modifier, -1, 1), 2, lowest_critical))
+def lowest_faces(needed: Array, modifier: Array, critical: Array, criticals_pass: Array) -> tuple[Array, Array]:
+    """The lowest face that passes, and the lowest that is critical. Each is 7 if no face is.
+
+    A natural 1 fails, and modifiers are capped at +1 or -1. Unless `criticals_pass`, a face that fails is not critical.
+    """
+    lowest_pass = np.clip(needed - np.clip(modifier, -1, 1), 2, np.where(criticals_pass, critical, 7))
+    return lowest_pass, np.maximum(critical, lowest_pass)
 
 
 def wound_roll(strength: Array, toughness: Array) -> Array:
@@ -130,7 +158,7 @@ def failed_saves(save: Array, invulnerable: Array, ap: Array, rules: Rules) -> A
     """How many of 36 saving throws fail, after any reroll."""
     ap = np.maximum(ap + rules.ap, 0)
     cover = rules.cover_save * ~((save <= 3) & (ap == 0))
-    needed = np.minimum(save - np.minimum(rules.save + cover - ap, 1), invulnerable)
+    needed = np.minimum(save - np.minimum(rules.save + cover - ap, 1), np.minimum(invulnerable, rules.invulnerable))
     failing = np.clip(needed, 2, 7) - 1
     rerolled = np.where(rules.save_reroll == FAILURES, failing, rules.save_reroll == ONES)
     return np.asarray(6 * (failing - rerolled) + rerolled * failing)

@@ -36,7 +36,9 @@ class Squads(NamedTuple):
 def solve_squads(rows: Attacks, sizes: Array, catalog: Catalog) -> Outcome:
     """The outcome of each squad. A buff's single reroll is tried on each weapon, and the best result is kept."""
     squads = Squads.of(sizes)
-    hit_choices, wound_choices = (np.where(has[squads.first], sizes, 1) for has in (rows.one_hit, rows.one_wound))
+    hit_choices, wound_choices = (
+        np.where(np.logical_or.reduceat(has, squads.first), sizes, 1) for has in (rows.one_hit, rows.one_wound)
+    )
     best = _solve(rows, sizes, catalog, 0, 0)
     for hit_place, wound_place in product(range(hit_choices.max()), range(wound_choices.max())):
         trying = np.flatnonzero((hit_place < hit_choices) & (wound_place < wound_choices))

@@ -73,9 +73,10 @@ class Weapons:
     def __init__(self, rows: Attacks, catalog: Catalog, dtype: type) -> None:
         self.rows, self.catalog, self.dtype = rows, catalog, dtype
         self._rules = rules = Rules(*(column.take(rows.rules) for column in catalog.rules))
-        halving = rules.half_damage * (1 + rules.halves_bonuses)
+        halving = rules.half_damage * (1 + rules.halves_bonuses + 2 * rules.halves_down)
+        self._ward = np.minimum(rows.ward, rules.ward)
         self._damage_samples, self.damage_kind = distinct(
-            rows.damage, rules.more_damage, rules.damage, rules.less_damage, halving, rows.ward
+            rows.damage, rules.more_damage, rules.damage, rules.less_damage, halving, self._ward
         )
         self.damage = cache(self._damage)
 
@@ -109,25 +110,28 @@ class Weapons:
         row = self._damage_samples[kind]
         rules = Rules(*(int(column[row]) for column in self._rules))
         own, bonus = self._total(self.rows.damage[row]), self._total(rules.more_damage).shifted(rules.damage)
+        halved = _halved_down if rules.halves_down else _halved_up
         if not rules.half_damage:
             total = own + bonus
         elif rules.halves_bonuses:
-            total = (own + bonus).mapped(_halved)
+            total = (own + bonus).mapped(halved)
         else:
-            total = own.mapped(_halved) + bonus
+            total = own.mapped(halved) + bonus
         modified = total.shifted(rules.less_damage).mapped(lambda points: np.maximum(points, 1))
-        return damage_after_ward(chances_from_zero(modified), int(self.rows.ward[row]), self.dtype)
+        return damage_after_ward(chances_from_zero(modified), int(self._ward[row]), self.dtype)
 
     def _odds(self) -> Odds:
         rows, rules = self.rows, self._rules
         is_automatic = (rows.hit == 0) | (rules.torrent > 0)
         to_hit = np.minimum(rows.hit + rules.number_to_hit, 6)
+        lowest_hit, critical_hit = attack_rules.lowest_faces(
+            to_hit, rules.hit, rules.critical_hit, rules.criticals_pass
+        )
         return Odds(
-            np.where(is_automatic, 0, attack_rules.lowest_pass(to_hit, rules.hit, rules.critical_hit)),
-            rules.critical_hit,
+            np.where(is_automatic, 0, lowest_hit),
+            critical_hit,
             rules.hit_reroll,
-            attack_rules.lowest_pass(rows.wound, rules.wound, rules.critical_wound),
-            rules.critical_wound,
+            *attack_rules.lowest_faces(rows.wound, rules.wound, rules.critical_wound, rules.criticals_pass),
             rules.wound_reroll,
             attack_rules.failed_saves(rows.save, rows.invulnerable, rows.ap, rules),
             rules.lethal * ~rows.declines_lethal,
@@ -149,13 +153,14 @@ class Weapons:
         """Work out these volleys, which have the same shape."""
         samples, odds_of_volley = distinct(*odds)
         solver = VolleySolver(shape, Odds(*(column[samples] for column in odds)), self.dtype)
+        most_from_one = _most_unsaved_from_one(odds, len(shape.sustained))
         by_count = list(groups(*counts))
         batches = [Batch(self._attacks(*key), odds_of_volley[same]) for key, same in by_count]
         for (_, same), batch, solved in zip(by_count, batches, solver.solve(batches), strict=True):
             for volley, chances in zip(volleys[same].tolist(), solved.unsaved, strict=True):
                 self._unsaved[volley] = chances
             mean = solved.unsaved @ np.arange(solved.unsaved.shape[1])
-            most = (len(batch.attacks) - 1) * np.where(odds.lowest_hit[same] == 0, 1, len(shape.sustained))
+            most = (len(batch.attacks) - 1) * most_from_one[same]
             self._figures[:, volleys[same]] = solved.mean_hits, solved.mean_wounds, mean, most
 
     def _attacks(self, attackers: int, attacks: int, more: int, blast: int) -> Array:
@@ -167,5 +172,16 @@ class Weapons:
         return total_of(self.catalog.rolls[index], 1, self.dtype)
 
 
-def _halved(damage: Array) -> Array:
+def _most_unsaved_from_one(odds: Odds, most_hits: int) -> Array:
+    """The most unsaved wounds of one attack, whose critical hit makes up to `most_hits`."""
+    has_roll = odds.lowest_hit > 0
+    skips_wound_roll = has_roll & (odds.lethal + odds.mortal > 0)
+    return np.select([odds.lowest_hit > 6, odds.lowest_wound > 6, has_roll], [0, skips_wound_roll, most_hits], 1)
+
+
+def _halved_down(damage: Array) -> Array:
+    return np.maximum(damage // 2, 1)
+
+
+def _halved_up(damage: Array) -> Array:
     return ceil_div(damage, np.array(2))

@@ -1,16 +1,16 @@
 """Read the cells of a user's list as values of axes. Each distinct cell is read once; a range makes several rows."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
 from rerolltables.engine.arrays import Array, runs
-from rerolltables.errors import InputError, quoted
-from rerolltables.inputs.lists.header_names import Meaning, axes_of
+from rerolltables.errors import InputError, Remedy, quoted
+from rerolltables.inputs.lists.header_names import axes_of
+from rerolltables.inputs.lists.sources import Source
 from rerolltables.inputs.request import Request
 from rerolltables.notation.numerals import plain_text
 from rerolltables.notation.sheet_cells import FOOTNOTE_MARKS, check_no_error, is_blank, text_of_cell
@@ -28,84 +28,95 @@ _ADVICE_FOR_MISSING_AXIS = {
 
 
 class AxisCells(NamedTuple):
-    """One column of a list, with a reading or an error for each of its distinct cells."""
+    """One source, with a reading or an error for each of its distinct cells. An empty cell states no axis."""
 
-    header: str
-    meaning: Meaning
+    source: Source
     readings: list[Reading]
-    errors: dict[int, str]
-    codes: Array  # for each row, the index of its distinct cell
-    gaps: list[int]  # the distinct cells that count as empty
+    errors: dict[int, InputError]
+    codes: Array  # for each row of the sheet, the index of its distinct cell
 
     @property
     def axes(self) -> list[str]:
         """The axes that any of its cells gives."""
         stated = (name for reading in self.readings for name in reading[0])
-        return list(dict.fromkeys([*axes_of(self.meaning), *stated]))
+        return list(dict.fromkeys([*axes_of(self.source.meaning), *stated]))
+
+    @property
+    def is_unreadable(self) -> Array:
+        return np.isin(self.codes, list(self.errors))
+
+    @property
+    def is_empty(self) -> Array:
+        return np.array([not reading[0] for reading in self.readings], bool)[self.codes] & ~self.is_unreadable
+
+    def has_value(self, name: str) -> Array:
+        """Which rows of the sheet give this axis a value other than none."""
+        return np.array([reading[0].get(name) not in (None, "none") for reading in self.readings], bool)[self.codes]
+
+    def values(self, name: str, picks: Array) -> tuple[Array, Array]:
+        """The value that each row states for an axis, and whether it states one. `picks` are from `expand_ranges`."""
+        rows = [row for reading in self.readings for row in reading]
+        return np.array([row.get(name) for row in rows], object)[picks], np.array([name in row for row in rows])[picks]
 
 
-def read_cells(
-    cells: pa.ChunkedArray, header: str, meaning: Meaning, request: Request, decimal_mark: str | None, is_output: bool
-) -> AxisCells:
-    distinct = pc.unique(cells)
-    gaps = []
+def read_cells(source: Source, request: Request, decimal_mark: str | None, is_output: bool) -> AxisCells:
+    distinct = pc.unique(source.cells)
     readings: list[Reading] = []
     errors = {}
     for code, cell in enumerate(distinct.to_pylist()):
         try:
-            if isinstance(meaning, Shorthand):
-                readings.append(_read_notation(cell, meaning, request.kind))
-                continue
-            axis = request.kind.list_axes[meaning.name]
-            if _is_gap(cell, axis):
-                gaps.append(code)
-                values = _fill_gap(axis, request.values(meaning.name), is_output)
-            elif isinstance(cell, str):
-                values = list(axis.expand(axis.cell_text(cell, decimal_mark)))
+            if isinstance(source.meaning, Shorthand):
+                readings.append(_read_notation(cell, source.meaning, request.kind))
             else:
-                values = [axis.value(cell)]
-            readings.append([{meaning.name: value} for value in values])
+                readings.append(_read_cell(cell, source, request, decimal_mark, is_output))
         except InputError as error:
-            errors[code] = str(error)
+            errors[code] = error.with_traceback(None)
             readings.append([{}])
-    return AxisCells(header, meaning, readings, errors, np.asarray(pc.index_in(cells, distinct)), gaps)
+    return AxisCells(source, readings, errors, np.asarray(pc.index_in(source.cells, distinct)))
 
 
-def expand_ranges(columns: list[AxisCells]) -> tuple[Array, list[Reading]]:
-    """Make a row for each value of each range. Returns the index of each row's source, and each column's values."""
-    counts = [np.array([len(reading) for reading in column.readings], int)[column.codes] for column in columns]
-    check_count(int(np.prod(counts, axis=0, dtype=float).sum()) - len(counts[0]))
-    sources, position = runs(np.prod(counts, axis=0))
-    values = []
-    for column, count in reversed(list(zip(columns, counts, strict=True))):
-        position, choices = np.divmod(position, count[sources])
-        pairs = zip(column.codes[sources].tolist(), choices.tolist(), strict=True)
-        values.append([column.readings[code][choice] for code, choice in pairs])
-    return sources, values[::-1]
+def expand_ranges(columns: Sequence[AxisCells], length: int) -> tuple[Array, list[Array]]:
+    """Make a row for each value of each range.
+
+    Returns each row's index in the sheet and, for each column, its index among all the rows of that column's readings.
+    """
+    sizes = [np.array([len(reading) for reading in column.readings], int) for column in columns]
+    counts = [np.ones(length, int), *(size[column.codes] for size, column in zip(sizes, columns, strict=True))]
+    check_count(int(np.prod(counts, axis=0, dtype=float).sum()) - length)
+    places, position = runs(np.prod(counts, axis=0))
+    picks = []
+    for column, size in reversed(list(zip(columns, sizes, strict=True))):
+        codes = column.codes[places]
+        position, choice = np.divmod(position, size[codes])
+        picks.append((np.cumsum(size) - size)[codes] + choice)
+    return places, picks[::-1]
 
 
-def _is_gap(cell: object, axis: Axis) -> bool:
-    """A dash is an empty cell too, unless it is one of the axis's values."""
+def _read_cell(cell: Any, source: Source, request: Request, decimal_mark: str | None, is_output: bool) -> Reading:
+    name = source.meaning.name
+    axis = request.kind.list_axes[name]
+    reader = axis.addend if source.is_added else axis
+    if source.convert and not is_blank(cell):
+        check_no_error(cell)
+        cell = source.convert(text_of_cell(cell))
+    if _is_empty(cell, reader):
+        return [{}]
+    if not is_output and (advice := reader.doubt_about(text_of_cell(cell))):
+        remedy = Remedy("If the column is your own", "ignore", source.header, source.header)
+        raise InputError(f"{quoted(text_of_cell(cell))} {advice}", remedies=[remedy] if axis.style != "text" else [])
+    values = reader.expand(reader.cell_text(cell, decimal_mark)) if isinstance(cell, str) else [reader.value(cell)]
+    return [axis.reading(name, value, request.ignore) for value in values]
+
+
+def _is_empty(cell: object, axis: Axis) -> bool:
+    """A dash is an empty cell too, unless it is a value of the axis that does not depend on other axes."""
     if plain_text(str(cell)) != "-":
         return is_blank(cell)
     try:
         axis.value("-")
     except InputError:
         return True
-    return False
-
-
-def _fill_gap(axis: Axis, fallback: list[Value], is_output: bool) -> list[Value]:
-    """The values that an empty cell stands for: the option or the default, if that is a single value.
-
-    Otherwise they are `axis.in_empty_cell()`. If that is None, shown as `auto`, the list must be a table of ours.
-    """
-    if len(fallback) == 1:
-        return fallback
-    values = axis.in_empty_cell()
-    if values and (is_output or values != [None]):
-        return values
-    raise InputError("the cell is empty")
+    return bool(axis.replaced_by)
 
 
 def _read_notation(cell: Any, shorthand: Shorthand, kind: Kind) -> Reading:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rerolltables.errors import Cell, some_of
+from rerolltables.errors import Cell, Remedy, some_of
 
 _MAX_LINES = 10
 _MAX_ROWS, _MAX_EXAMPLES = 5, 3  # in one line
@@ -15,6 +15,7 @@ _QUOTED = re.compile(r"""(?<!\w)('[^']*'|"[^"]*")""")
 class Fault(NamedTuple):
     cell: Cell
     message: str
+    remedies: tuple[Remedy, ...] = ()
 
     def __str__(self) -> str:
         return f"column {self.cell.column}: {self.message}" if self.cell.column else self.message

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from rerolltables.errors import InputError, quoted
 from rerolltables.inputs.reading.find_header import without_unit
+from rerolltables.notation.matchup_text import Side
 from rerolltables.notation.shorthands import Shorthand
-from rerolltables.tables.declare.axes import Side
 from rerolltables.tables.declare.columns import Column, normalize_name
 from rerolltables.tables.declare.kind import Kind
 
@@ -48,6 +48,12 @@ def meanings_of(kind: Kind) -> dict[str, Meaning]:
 def axes_of(meaning: Meaning) -> tuple[str, ...]:
     """The axes that every cell of such a column gives."""
     return meaning.replaces if isinstance(meaning, Shorthand) else (meaning.name,)
+
+
+def words_of(header: str) -> str:
+    """A header in lower case, with one space between its words: `hit dice` for hitDice and for Hit_Dice."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|(?<=[a-z]{2})(?=[A-Z]|\d)", " ", header)
+    return " ".join(re.findall(r"[^\W_]+|#|\+\+", spaced.lower()))
 
 
 def find_candidates(headers: Iterable[str], meanings: Iterable[Meaning]) -> list[Candidate]:

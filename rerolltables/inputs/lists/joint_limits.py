@@ -7,15 +7,16 @@ from math import prod
 from typing import Any
 
 from rerolltables.errors import InputError
-from rerolltables.inputs.lists.users_list import UsersList
+from rerolltables.inputs.lists.users_list import RowError, UsersList
 from rerolltables.tables.declare.axes import Value
 from rerolltables.tables.declare.kind import JointLimit, Kind
 
 Choice = dict[str, Any]  # parsed values for some of a limit's axes
 
 
-def check_joint_limits(kind: Kind, lists: Sequence[UsersList], grid: Mapping[str, list[Value]]) -> None:
+def check_joint_limits(kind: Kind, lists: Sequence[UsersList], grid: Mapping[str, Sequence[Value]]) -> list[UsersList]:
     """Mark each row of a list that exceeds a limit as bad. If no list gives any of its axes, refuse the request."""
+    errors: dict[UsersList, list[RowError]] = {one: [] for one in lists}
     for limit in kind.joint_limits:
         involved = [one for one in lists if one.values.keys() & limit.axes]
         grouped = [_group_rows(kind, limit, one) for one in involved]
@@ -24,23 +25,26 @@ def check_joint_limits(kind: Kind, lists: Sequence[UsersList], grid: Mapping[str
             if not any(name in one.values for one in involved):
                 factors.append([{name: kind.axes[name].parsed(value)} for value in grid[name]])
 
-        failures: dict[tuple[int, ...], str] = {}  # by the choice of each list
+        failures: dict[tuple[int, ...], InputError] = {}  # by the choice of each list
         for indices, error in _find_failures(limit, factors):
             if not involved:
-                raise InputError(str(error), keywords=limit.axes)
-            failures.setdefault(indices[: len(involved)], str(error))
-        for (number, choice), message in _attribute_failures(
-            failures, [len(choices) for choices, _ in grouped]
-        ).items():
-            for row in grouped[number][1][choice]:
-                involved[number].add_fault(row, message)
+                raise InputError(error.cause, keywords=limit.axes, remedies=error.remedies)
+            failures.setdefault(indices[: len(involved)], error)
+        sizes = [len(choices) for choices, _ in grouped]
+        for (number, choice), error in _attribute_failures(failures, sizes).items():
+            errors[involved[number]] += [(row, error, None) for row in grouped[number][1][choice]]
+    return [one.with_faults(_first_for_each_row(errors[one])) if errors[one] else one for one in lists]
+
+
+def _first_for_each_row(errors: Sequence[RowError]) -> list[RowError]:
+    return list({error[0]: error for error in reversed(errors)}.values())
 
 
 def _group_rows(kind: Kind, limit: JointLimit, one: UsersList) -> tuple[list[Choice], list[list[int]]]:
     """The distinct values that a list's good rows have on the limit's axes, and the rows that have each."""
     names = [name for name in limit.axes if name in one.values]
     rows = defaultdict(list)
-    for row in one.good_rows():
+    for row in one.good_rows:
         rows[tuple(one.values[name][row] for name in names)].append(row)
     choices = [{name: kind.axes[name].parsed(value) for name, value in zip(names, key, strict=True)} for key in rows]
     return choices, list(rows.values())
@@ -66,14 +70,16 @@ def _find_failures(limit: JointLimit, factors: list[list[Choice]]) -> Iterator[t
                 yield (index, *indices), error
 
 
-def _attribute_failures(failures: Mapping[tuple[int, ...], str], sizes: list[int]) -> dict[tuple[int, int], str]:
+def _attribute_failures(
+    failures: Mapping[tuple[int, ...], InputError], sizes: list[int]
+) -> dict[tuple[int, int], InputError]:
     """Blame each failing combination on the list whose row fails with the largest share of the other lists' rows.
 
-    Returns the message for each pair of a list's index and the index of its values.
+    Returns the error for each pair of a list's index and the index of its values.
     """
     counts = Counter(pair for indices in failures for pair in enumerate(indices))
-    blamed: dict[tuple[int, int], str] = {}
-    for indices, message in failures.items():
+    blamed: dict[tuple[int, int], InputError] = {}
+    for indices, error in failures.items():
         worst = max(enumerate(indices), key=lambda pair: counts[pair] / (prod(sizes) // sizes[pair[0]]))
-        blamed.setdefault(worst, message)
+        blamed.setdefault(worst, error)
     return blamed

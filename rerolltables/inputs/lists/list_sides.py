@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from rerolltables.inputs.lists.header_names import Candidate, HeaderMatch
-from rerolltables.tables.declare.axes import Side
+from rerolltables.notation.matchup_text import Side
 
 _WEIGHT_OF_A_CHOICE = 100  # a column that --use names outweighs any number of headers
 

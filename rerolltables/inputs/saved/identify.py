@@ -13,6 +13,9 @@ from rerolltables.tables.declare.kind import Kind
 from rerolltables.tables.declare.number_axis import Numbers
 from rerolltables.tables.kinds import KINDS
 
+# The axes that a table saved by an earlier release may lack.
+_LATER_AXES = {"attack": ("edition",), "strike": ("first_hit", "dc", "save")}
+
 
 class Identity(NamedTuple):
     kinds: Sequence[Kind]  # the tables that the file could be, the likeliest first
@@ -27,7 +30,7 @@ def identify(headers: Sequence[str], record: Mapping[str, Any]) -> Identity:
     kinds = [KINDS[record["table"]]] if record.get("table") in KINDS else _candidates(headers)
     if not kinds:
         return Identity([], {})
-    ours = kinds[0].columns(given=kinds[0].given_in(headers))
+    ours = kinds[0].columns_in(headers)
     columns = [*(_true_of_all(column, kinds) for column in ours), *DIFFERENCES]
     if PROBLEM.name in headers and any(column.name in headers for column in kinds[0].results):
         columns.append(PROBLEM)
@@ -39,7 +42,9 @@ def _candidates(headers: Sequence[str]) -> list[Kind]:
     words = [normalize_name(without_unit(header)) for header in headers]
     exact, shared = [], {}
     for kind in KINDS.values():
-        names = [normalize_name(column.name) for column in kind.columns(points=False, given=kind.given_in(headers))]
+        absent = set(_LATER_AXES.get(kind.name, ())) - set(headers)
+        ours = [column for column in kind.columns_in(headers) if column.added_by != "points"]
+        names = [normalize_name(column.name) for column in ours if column.name not in absent]
         if words[: len(names)] == names:
             exact.append(kind)
         # A list of weapons with a Damage and an Armor, but no result, is the user's own and not a table of rolls.

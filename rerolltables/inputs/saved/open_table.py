@@ -35,7 +35,8 @@ def open_table(source: object, progress: bool = False, encoding: str | None = No
         # We wrote this file, so its cells need no checking, and its record has the rules of all its rows.
         stream = replace(stream, source=file, origin=replace(stream.origin, dice_rules=_recorded_rules(file.record)))
     command = stream.origin.command or (command_line(["rerolltables", "query", path.name]) if path else "")
-    origin = replace(stream.origin, command=command, read_from=(path,) if path else ())
+    notes = (*stream.origin.notes, *first.notes)
+    origin = replace(stream.origin, command=command, notes=notes, read_from=(path,) if path else ())
     return replace(stream, origin=origin, jobs=jobs, progress=progress)
 
 
@@ -67,6 +68,7 @@ def _stream(blocks: SheetSource, identity: Identity, record: Mapping[str, Any]) 
         options=options,
         dice_rules=rules,
         command=record.get("command", ""),
+        notes=tuple(record.get("notes", ())),
         names=tuple(record.get("names") or guess_name_columns(sample, columns)),
         may_have_gaps=PROBLEM in columns or has_groups,
         similar_kind=likeliest,

@@ -159,7 +159,7 @@ def notable_constants(indexed: IndexedTable, origin: Origin, shown: Iterable[str
     parameters = origin.kind_or_similar.parameters if origin.kind_or_similar else {}
     unsaid = list(shown)
     for name, column in indexed.columns.items():
-        default = parameters[name].plain_default if name in parameters else None
+        default = parameters[name].default if name in parameters else None
         if column.axis and all(_is_unremarkable(column.axis, value, default) for value in indexed.filled(name)):
             unsaid.append(name)
     return indexed.constants(unsaid)

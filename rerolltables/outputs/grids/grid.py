@@ -10,7 +10,7 @@ import pyarrow as pa
 from rerolltables.engine.arrays import Array
 from rerolltables.errors import InputError, listed, some_of
 from rerolltables.rows.indexed_table import IndexedTable
-from rerolltables.rows.workers.machine import check_memory
+from rerolltables.rows.workers.machine import FEWER_ROWS, check_memory
 from rerolltables.tables.declare.columns import Column
 from rerolltables.tables.declare.kind import Layout
 
@@ -58,7 +58,7 @@ def make_grid(indexed: IndexedTable, layout: Layout) -> Grid:
     row_firsts, row = indexed.keys(layout.rows)
     col_firsts, col = indexed.keys(layout.cols)
     height, width = len(row_firsts), len(col_firsts)
-    check_memory(32 * height * width, f"a grid of {height:,} by {width:,}", "Use --where")
+    check_memory(32 * height * width, f"a grid of {height:,} by {width:,}", FEWER_ROWS)
 
     values = np.asarray(indexed.table[layout.values].cast(pa.float64(), safe=False))
     cells = np.full((height, width), np.nan)

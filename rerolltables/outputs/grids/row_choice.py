@@ -43,7 +43,8 @@ def usual_row(indexed: IndexedTable, keys: list[str], wanted: Iterable[tuple[str
 
 def advice_of(indexed: IndexedTable, origin: Origin) -> list[str] | None:
     """What a player should do in each row, or None if the table gives no advice."""
-    advice = origin.kind_or_similar.advice if origin.kind_or_similar else None
+    kind = origin.kind_or_similar
+    advice = kind.presentation.phrases.get(kind.presentation.advice) if kind else None
     if not advice or not set(advice.columns) <= indexed.columns.keys():
         return None
     rows = zip(*(indexed.table[name].to_pylist() for name in advice.columns), strict=True)

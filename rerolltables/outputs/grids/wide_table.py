@@ -41,7 +41,7 @@ def wide_stream(formatted: FormattedGrid, *, for_people: bool) -> Stream:
     direction = "The lowest is best." if winners and formatted.lowest_wins else ""
     note = sentences(formatted.cells_note(), formatted.across_note, direction, formatted.constants_note)
     table = pa.Table.from_arrays(arrays, names=[column.name for column in columns])
-    return Stream.of(table, columns, replace(origin, kind=None, similar_kind=None, names=(), note=note))
+    return Stream.of(table, columns, replace(origin, kind=None, similar_kind=None, names=(), caption=note))
 
 
 def _condition(column: Column, value: Any) -> str:
@@ -65,4 +65,5 @@ def grid_frame(formatted: FormattedGrid) -> "pd.DataFrame":
         taken = [str(key[0]) for key in grid.col_keys]
         frame[free_name(BEST.name, taken)] = winners.names
         frame[free_name(formatted.lead.name, taken)] = winners.lead
+    frame.attrs["notes"] = list(formatted.origin.notes)
     return frame

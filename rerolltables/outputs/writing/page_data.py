@@ -37,6 +37,7 @@ def page_json(indexed: IndexedTable, origin: Origin, output: OutputOptions) -> s
         "answer": words.answer(opening.keys, opening.layout.values, output.best),
         "details": origin.details,
         "notes": sentences(notable_constants(indexed, origin, words.named_columns()), origin.dice_rules.for_readers),
+        "assumed": origin.notes,
         "command": explain_command(origin.command),
         "formulaStart": FORMULA_START,
         "plainNumber": PLAIN_NUMBER,

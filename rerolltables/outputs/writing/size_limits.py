@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from math import prod
 
-from rerolltables.audience import worded
 from rerolltables.errors import InputError
 from rerolltables.rows.files.output_options import SHEET_ROWS, OutputOptions
 from rerolltables.rows.stream import Stream
+from rerolltables.rows.workers.machine import FEWER_ROWS
 from rerolltables.tables.declare.kind import Layout
 
 SHEET_COLUMNS = 16_384
@@ -20,7 +20,7 @@ def check_page(stream: Stream, output: OutputOptions) -> None:
 
 def check_page_rows(rows: int) -> None:
     if rows > _PAGE_ROWS:
-        raise InputError(f"a page holds {_PAGE_ROWS:,} rows, too few for {rows:,}. {_advice()}")
+        raise _too_large(f"a page holds {_PAGE_ROWS:,} rows, too few for {rows:,}")
 
 
 def check_workbook(stream: Stream, output: OutputOptions) -> None:
@@ -33,19 +33,18 @@ def check_workbook(stream: Stream, output: OutputOptions) -> None:
 
 def check_sheet_rows(rows: int) -> None:
     if rows > SHEET_ROWS - _HEADING_ROWS:
-        raise InputError(f"a sheet holds {SHEET_ROWS + 1:,} rows with its headings, too few for {rows:,}. {_advice()}")
+        raise _too_large(f"a sheet holds {SHEET_ROWS + 1:,} rows with its headings, too few for {rows:,}")
 
 
 def check_sheet_width(layout: Layout, counts: Sequence[int]) -> None:
     """`counts` has the number of values at each level of headings. Each outer level adds columns of subtotals."""
     width = len(layout.rows) + sum(prod(counts[: depth + 1]) for depth in range(len(counts)))
     if width > SHEET_COLUMNS:
-        raise InputError(
+        raise _too_large(
             f"a sheet holds {SHEET_COLUMNS:,} columns, and the pivot over {' and '.join(layout.cols)} would be "
-            f"{width:,} wide. {_advice()}"
+            f"{width:,} wide"
         )
 
 
-def _advice() -> str:
-    other_format = worded("write .parquet and narrow that with `rerolltables query`", for_form="download it as CSV")
-    return f"Use fewer values, keep some rows with --where, or {other_format}"
+def _too_large(cause: str) -> InputError:
+    return InputError(f"{cause}. Use fewer values, or save it as CSV or Parquet", remedies=[FEWER_ROWS])

@@ -16,7 +16,7 @@ from rerolltables.rows.files.output_options import OutputOptions
 from rerolltables.rows.indexed_table import IndexedTable, describe
 from rerolltables.rows.stream import Stream
 from rerolltables.tables.declare.columns import PROBLEM, Column
-from rerolltables.tables.declare.kind import Ranking
+from rerolltables.tables.declare.presentation import Ranking
 
 _ALL_UP_TO = 60  # rows
 _FIRST = 25  # the rows shown of a longer table
@@ -25,12 +25,17 @@ _MAX_ADVICE = 6  # rows; a longer table has no sentences under it
 
 
 def render(stream: Stream, output: OutputOptions, width: int) -> str:
-    ranking = stream.origin.kind.ranking if stream.origin.kind and not stream.has_chosen_columns else None
+    ranking = stream.origin.kind.presentation.ranking if stream.origin.kind and not stream.has_chosen_columns else None
     stream = stream.names_first()
     table, rows = _first_rows(stream)
     if not rows:
-        return "\n".join(filter(None, ["No rows match.", stream.origin.dice_rules.for_terminal]))
-    kept, notes = list(stream.columns), [stream.origin.note]
+        return "\n".join(
+            filter(
+                None,
+                ["No rows match.", one_line(sentences(*stream.origin.notes)), stream.origin.dice_rules.for_terminal],
+            )
+        )
+    kept, notes = list(stream.columns), [stream.origin.caption]
     if ranking:
         kept = _ranking_columns(stream, ranking, table)
         if len(table) == rows and not stream.order:
@@ -65,7 +70,12 @@ def render(stream: Stream, output: OutputOptions, width: int) -> str:
     advice_lines = _advice_lines(indexed, advice, stream) if advice and rows <= _MAX_ADVICE else []
     footer = [
         textwrap.fill(text, width)
-        for text in (*advice_lines, sentences(*notes), stream.origin.dice_rules.for_terminal)
+        for text in (
+            *advice_lines,
+            sentences(*notes),
+            one_line(sentences(*stream.origin.notes)),
+            stream.origin.dice_rules.for_terminal,
+        )
         if text
     ]
     body = join_columns([texts for column, texts in lines.items() if column not in hidden])

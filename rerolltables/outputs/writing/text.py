@@ -22,7 +22,9 @@ def write(stream: Stream, path: Path, output: OutputOptions) -> int:
     columns = []
     for column in stream.columns:
         columns.append(with_header(column, [one_line(text) for text in column_texts(table, column, output)]))
-    caption = textwrap.fill(sentences(stream.origin.note, stream.origin.dice_rules.for_terminal), 100)
+    caption = textwrap.fill(
+        sentences(stream.origin.caption, *stream.origin.notes, stream.origin.dice_rules.for_terminal), 100
+    )
     text = f"{join_columns(columns)}\n\n{caption}".rstrip() + "\n"
     path.write_text(text, encoding="utf-8" if text.isascii() else "utf-8-sig", newline="\n")
     return len(table)

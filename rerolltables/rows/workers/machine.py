@@ -8,7 +8,7 @@ from math import ceil
 from numbers import Integral
 from pathlib import Path
 
-from rerolltables.errors import InputError, quoted
+from rerolltables.errors import InputError, Remedy, quoted
 
 _MEMORY_FOR_A_WORKER = 600_000_000
 _CGROUP = Path("/sys/fs/cgroup")
@@ -64,11 +64,13 @@ def keep_freed_memory() -> None:
     bytes(31 * 2**20)
 
 
-def check_memory(needed: int, what: str, advice: str) -> None:
+FEWER_ROWS = Remedy("To keep fewer rows", "where")
+
+
+def check_memory(needed: int, what: str, advice: str | Remedy) -> None:
     if needed > 2**27 and needed > (free := free_memory()):
-        raise InputError(
-            f"{what} would need about {size_text(needed)} of memory, and {size_text(free)} is free. {advice}"
-        )
+        cause = f"{what} would need about {size_text(needed)} of memory, and {size_text(free)} is free"
+        raise InputError(cause, remedies=[advice]) if isinstance(advice, Remedy) else InputError(f"{cause}. {advice}")
 
 
 def check_disk(needed: int, folder: Path) -> None:
@@ -77,7 +79,8 @@ def check_disk(needed: int, folder: Path) -> None:
     if total and needed > free:  # some file systems do not tell their size
         raise InputError(
             f"the output would take about {size_text(needed)}, and the disk of {folder} has {size_text(free)} free. "
-            "Use fewer values, or keep only some rows with --where"
+            "Use fewer values",
+            remedies=[FEWER_ROWS],
         )
 
 

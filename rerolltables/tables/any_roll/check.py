@@ -12,7 +12,7 @@ from rerolltables.tables.declare.axes import Values, Words
 from rerolltables.tables.declare.columns import Column
 from rerolltables.tables.declare.deferred import Array, np, pd
 from rerolltables.tables.declare.kernel_rows import Results, Rows
-from rerolltables.tables.declare.kind import AllValues, Chart, Kind, Layout, SharedKeywords
+from rerolltables.tables.declare.kind import EXAMPLE, AllValues, Chart, Kind, Layout, SharedKeywords
 from rerolltables.tables.declare.presentation import Alternative, Phrase, Presentation
 
 _TARGET = replace(
@@ -86,7 +86,7 @@ _PRESENTATION = Presentation(
 
 def check(
     *,
-    roll: Annotated[Values, any_roll.ROLL] = "d20,d20ro1,2d10,3d6,4d6kh3",
+    roll: Annotated[Values, any_roll.ROLL, EXAMPLE] = "d20,d20+d4,d20ro1,2d10,3d6,4d6kh3",
     rerolls: Annotated[Values, any_roll.REROLLS] = "-1..1",
     target: Annotated[Values, _TARGET] = "all",
     modifier: Annotated[Values, common.MODIFIER] = 0,
@@ -119,7 +119,6 @@ KIND = Kind(
     ),
     all_values={"target": AllValues(("roll", "rerolls", "modifier"), _targets, _targets_to_search)},
     shorthands=shorthands.ROLL_AGAINST_A_NUMBER,
-    swept=("rerolls",),
     cost=any_roll.cost_of("roll"),
     layout=Layout(("roll", "rerolls"), ("target",)),
     chart=Chart("line", "target", "rerolls", ("roll",)),

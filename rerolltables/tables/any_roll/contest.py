@@ -11,7 +11,7 @@ from rerolltables.tables.any_roll import shared as any_roll
 from rerolltables.tables.declare.axes import Values
 from rerolltables.tables.declare.deferred import np, pd
 from rerolltables.tables.declare.kernel_rows import Results, Rows
-from rerolltables.tables.declare.kind import Chart, Kind, Layout, SharedKeywords
+from rerolltables.tables.declare.kind import EXAMPLE, Chart, Kind, Layout, SharedKeywords
 from rerolltables.tables.declare.presentation import Alternative, Phrase, Presentation
 
 _OFFENSE = replace(any_roll.ROLL, label="Offense", description="What the offense rolls.")
@@ -59,9 +59,9 @@ _PRESENTATION = Presentation(
 
 def contest(
     *,
-    offense: Annotated[Values, _OFFENSE] = "d20,d20+d4,2d10,3d6",
+    offense: Annotated[Values, _OFFENSE, EXAMPLE] = "d20,d20+d4,2d10,3d6",
     offense_rerolls: Annotated[Values, _OFFENSE_REROLLS] = "0,1",
-    defense: Annotated[Values, _DEFENSE] = "d20,d20+d4,2d10,3d6",
+    defense: Annotated[Values, _DEFENSE, EXAMPLE] = "d20,d20+d4,2d10,3d6",
     defense_rerolls: Annotated[Values, _DEFENSE_REROLLS] = 0,
     modifier: Annotated[Values, common.MODIFIER] = 0,
     low_face: Annotated[Values, common.LOW_FACE] = 1,
@@ -82,7 +82,6 @@ KIND = Kind(
     kernel=_kernel,
     results=any_roll.HIT_RESULTS,
     shorthands=shorthands.ROLL_AGAINST_A_ROLL,
-    swept=("offense_rerolls",),
     cost=any_roll.cost_of("offense", "defense"),
     layout=Layout(("offense", "offense_rerolls"), ("defense", "defense_rerolls")),
     chart=Chart("bar", "offense", "offense_rerolls", ("defense",)),

@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import isinf
 from typing import Annotated, Any, Unpack
 
-from rerolltables.errors import blame_keyword, listed
+from rerolltables.errors import listed
 from rerolltables.notation.bands import PRESETS, Bands, parse_bands
 from rerolltables.tables import common
 from rerolltables.tables import player_words as words
@@ -13,7 +13,17 @@ from rerolltables.tables.any_roll import shared as any_roll
 from rerolltables.tables.declare.axes import Text, Values
 from rerolltables.tables.declare.deferred import Array, np, pd
 from rerolltables.tables.declare.kernel_rows import EncodedText, Results, Rows
-from rerolltables.tables.declare.kind import Chart, Kind, Layout, Option, RowsPerCombination, SharedKeywords
+from rerolltables.tables.declare.kind import (
+    EXAMPLE,
+    Chart,
+    Default,
+    Kind,
+    Layout,
+    Option,
+    RowsPerCombination,
+    SharedKeywords,
+    Stated,
+)
 from rerolltables.tables.declare.presentation import Alternative, Breakdown, Phrase, Presentation
 
 _AGAINST = replace(
@@ -29,10 +39,9 @@ _OUTCOME = Text("Outcome", "The name of the band that the total falls in.")
 _ROLLS = {"pbta": "2d6+-1..3", "fate": "4dF+0..4", "blades": "2d6kl1,1..5d6kh1", "savage": "{d4..12:2!,d6!}kh1"}
 
 
-def _defaults(given: Mapping[str, Any], has_lists: bool) -> dict[str, Any]:
-    with blame_keyword("bands"):
-        bands = _BAND_TEXT.value(given.get("bands", "pbta"))
-    return {"roll": _ROLLS.get(bands, _ROLLS["pbta"])}
+def _defaults(stated: Stated) -> dict[str, Default]:
+    bands = stated.values.get("bands") or ["pbta"]
+    return {"roll": Default(_ROLLS.get(bands[0], _ROLLS["pbta"]), is_example=True)}
 
 
 def _bands(rows: Rows, options: Mapping[str, Any]) -> "tuple[Sequence[Bands], Array]":
@@ -99,7 +108,7 @@ _PRESENTATION = Presentation(
 
 def outcomes(
     *,
-    roll: Annotated[Values, any_roll.ROLL] = _ROLLS["pbta"],
+    roll: Annotated[Values, any_roll.ROLL, EXAMPLE] = _ROLLS["pbta"],
     rerolls: Annotated[Values, any_roll.REROLLS] = "0,1",
     against: Annotated[Values, _AGAINST] = 0,
     modifier: Annotated[Values, common.MODIFIER] = 0,
@@ -122,7 +131,6 @@ KIND = Kind(
     results=(common.chance("probability", "Chance of the outcome", "The chance that the total falls in this band."),),
     rows_per_combination=RowsPerCombination({"outcome": _OUTCOME}, ("roll", "bands"), _count),
     defaults=_defaults,
-    swept=("rerolls",),
     cost=any_roll.cost_of("roll", "against"),
     layout=Layout(("rerolls", "roll"), ("outcome",), "probability"),
     chart=Chart("bar", "roll", "outcome", ("rerolls",), "probability"),

@@ -1,15 +1,16 @@
 """An axis of rolls, which also reads them as stat blocks and spreadsheets have them."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from rerolltables.errors import InputError, quoted
 from rerolltables.notation.numerals import plain_letters, refuse_date, refuse_signed
 from rerolltables.notation.roll_parser import parse_roll
 from rerolltables.notation.roll_text import check_length
 from rerolltables.notation.sheet_cells import FOOTNOTE_MARKS
-from rerolltables.tables.declare.axes import Text, Value
+from rerolltables.tables.declare.axes import Axis, Text, Value
 
 _DAMAGE_TYPES = (
     "acid|bleed|bludgeoning|cold|electricity|fire|force|lightning|mental|necrotic|negative|piercing|poison|positive|"
@@ -55,23 +56,44 @@ class Rolls(Text):
                 )
         return text
 
+    def split(self, text: str) -> list[str]:
+        parts = super().split(text)
+        for part in parts:
+            if advice := self._missed_shift_key(part):
+                raise InputError(f"{quoted(part)} {advice}")
+        return parts
+
+    def doubt_about(self, cell: str) -> str | None:
+        return self._missed_shift_key(cell) or super().doubt_about(cell)
+
+    @property
+    def addend(self) -> Axis:
+        return replace(self, is_amount=False)
+
+    def add(self, first: Any, second: Any) -> Value:
+        if self.blank in (first, second):
+            return str(first)
+        return super().value(f"{first}{second}" if second.startswith("-") else f"{first}+{second}")
+
+    def _missed_shift_key(self, text: str) -> str | None:
+        """`1d8=4` is a valid roll, but as damage or attacks it is more likely `1d8+4` typed without the Shift key."""
+        match = re.fullmatch(r"(\d*d\d+) ?= ?(\d+)", text.strip().lower()) if self.is_amount else None
+        if not match:
+            return None
+        dice, number = match.groups()
+        return (
+            f"would count the dice that show {number}. To add {number}, write {dice}+{number}; to count, ({match[0]})"
+        )
+
     def _only_the_roll(self, typed: str) -> str:
         check_length(typed)  # first, because the patterns here are slow on very long text
-        text = _without_words(plain_letters(typed).rstrip(FOOTNOTE_MARKS))
+        text = _without_words(plain_letters(typed).rstrip(FOOTNOTE_MARKS) or typed)
         refuse_date(text)
         if not self.is_amount:
             return text
         refuse_signed(text)
         _refuse_range(text)
         return _without_average_after(text)
-
-
-def amount_cautions(rolls: Iterable[Value]) -> Iterator[str]:
-    """`1d8=4` is a valid roll, but as damage or attacks it is more likely `1d8+4` typed without the Shift key."""
-    for roll in dict.fromkeys(rolls):
-        if isinstance(roll, str) and (match := re.fullmatch(r"(\d*d\d+)=(\d+)", roll)):
-            dice, number = match.groups()
-            yield f"{roll} counts the dice that show {number}. To add {number}, write {dice}+{number}."
 
 
 def _without_words(text: str) -> str:

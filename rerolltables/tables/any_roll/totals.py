@@ -10,7 +10,7 @@ from rerolltables.tables.declare.axes import Values
 from rerolltables.tables.declare.columns import Column
 from rerolltables.tables.declare.deferred import Array, np, pd
 from rerolltables.tables.declare.kernel_rows import Results, Rows
-from rerolltables.tables.declare.kind import Chart, Kind, Layout, RowsPerCombination, SharedKeywords
+from rerolltables.tables.declare.kind import EXAMPLE, Chart, Kind, Layout, RowsPerCombination, SharedKeywords
 from rerolltables.tables.declare.number_axis import Numbers
 from rerolltables.tables.declare.presentation import Alternative, Phrase, Presentation
 
@@ -61,7 +61,7 @@ _PRESENTATION = Presentation(
 
 def totals(
     *,
-    roll: Annotated[Values, any_roll.ROLL] = "d20,2d6,3d6,4d6kh3,4dF,5d10>=8",
+    roll: Annotated[Values, any_roll.ROLL, EXAMPLE] = "d20,2d6,3d6,4d6kh3,4dF,5d10>=8",
     rerolls: Annotated[Values, any_roll.REROLLS] = 0,
     **shared: Unpack[SharedKeywords],
 ) -> "pd.DataFrame":

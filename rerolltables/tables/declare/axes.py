@@ -5,13 +5,14 @@ A value is what a table's cell holds: a number, a word, text in its canonical sp
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
-from rerolltables.audience import worded
-from rerolltables.errors import InputError, quoted, suggestion, unknown
+from rerolltables.errors import InputError, quoted, unknown
+from rerolltables.notation.effect_cells import ColumnReader
+from rerolltables.notation.matchup_text import Side
 from rerolltables.notation.numerals import plain_letters, plain_text
 from rerolltables.notation.sheet_cells import check_no_error
 from rerolltables.tables.declare.deferred import Array, np
@@ -19,17 +20,16 @@ from rerolltables.tables.declare.deferred import Array, np
 Values = int | float | str | Iterable[int | float | str | None]
 Value = int | float | str | None
 AxisStyle = Literal["whole", "number", "text"]
-Side = Literal["attacker", "defender"]
+AbilityUse = Literal["modifier", "save"]
 
 MAX_VALUES = 1_000_000
 
 
-class Caution(NamedTuple):
-    """A warning for a cell that can be read, but may have been meant otherwise."""
+class Part(NamedTuple):
+    """A column that a user may expect to be added to an axis, like Damage Bonus."""
 
-    cell_pattern: str
-    advice: str
-    header_pattern: str = ""  # matched against the normalized header; by default, any header
+    header_pattern: str  # matched against the normalized header
+    once_in: str = ""  # the axis that takes it instead, if it counts only once a turn
 
 
 @dataclass(frozen=True)
@@ -38,19 +38,18 @@ class Axis(ABC):
     description: str
     alias: str = field(default="", kw_only=True)  # a second name, accepted wherever its own name is
     headers: tuple[str, ...] = field(default=(), kw_only=True)  # other headers for it in a user's list
-    lookalikes: tuple[str, ...] = field(default=(), kw_only=True)  # words in a header that only suggest this axis
-    # A pattern for the header of a column that a user may expect to be added to this axis, and what to tell them.
-    part_headers: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)
-    hints: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)  # a header, and the value that it suggests
+    signed_headers: tuple[str, ...] = field(default=(), kw_only=True)  # the same, but only over cells like +5
+    lookalike: str = field(default="", kw_only=True)  # a pattern for the words of a header that only suggest this axis
+    parts: tuple[Part, ...] = field(default=(), kw_only=True)
     # A pattern that shows a cell to be meant for something else, and what to tell the user.
     cell_mistakes: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)
-    cell_cautions: tuple[Caution, ...] = field(default=(), kw_only=True)
-    required_unless: str = field(default="", kw_only=True)  # with lists, either this axis or that one must be given
-    needs: str = field(default="", kw_only=True)  # it has no effect unless this other axis is given
+    cell_doubts: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)  # the same, unless we wrote the cell
+    abilities: AbilityUse | None = field(default=None, kw_only=True)  # what it takes from a column like Dex
+    replaced_by: str = field(default="", kw_only=True)  # it plays no part in a row where this other axis has a value
+    needs: str = field(default="", kw_only=True)  # it plays a part only in a row where this other axis has a value
     side: Side | None = field(default=None, kw_only=True)  # whom it describes, in a table with two sides
     legend: str = field(default="", kw_only=True)  # explains the values to a newcomer, under a grid or chart
     has_brackets: bool = field(default=False, kw_only=True)  # a value may have commas in () and [], not just {}
-    only_if_given: bool = field(default=False, kw_only=True)  # it is a column only if an option or a list gives it
 
     @property
     @abstractmethod
@@ -97,13 +96,44 @@ class Axis(ABC):
     def cell_text(self, cell: str, decimal_mark: str | None) -> str:
         """Turn a sheet's cell into text that `value` and `expand` read. `decimal_mark` is the sheet's, if known."""
         check_no_error(cell)
+        if re.fullmatch(r"\(\d+\)", cell.strip()):
+            number = cell.strip("() ")
+            raise InputError(
+                f"{quoted(cell)} may be a spreadsheet's way to show -{number}; write -{number} or {number}"
+            )
         if advice := self.mistake_in(cell):
             raise InputError(f"{quoted(cell)} {advice}")
-        return cell
+        return re.sub(r"^\s*\(([-+−]\d+)\)\s*$", r"\1", cell)  # a stat block's (+4)
 
     def mistake_in(self, cell: str) -> str | None:
         """What to tell the user, if this cell has one of the axis's `cell_mistakes`."""
-        return next((advice for pattern, advice in self.cell_mistakes if re.search(pattern, plain_text(cell))), None)
+        return _advice_for(cell, self.cell_mistakes)
+
+    def doubt_about(self, cell: str) -> str | None:
+        """What to tell the user, if this cell has one of the axis's `cell_doubts`."""
+        return _advice_for(cell, self.cell_doubts)
+
+    def reading(self, name: str, value: Value, ignored: Collection[str]) -> Mapping[str, Value]:
+        """What one value in a user's list gives, by axis. `name` is this axis's, and `ignored` words do not count."""
+        return {name: value}
+
+    def column_reader(self, header: str, cells: Sequence[str]) -> ColumnReader | None:
+        """If a column adds to this axis although its header does not name it, how to read it."""
+        return None
+
+    @property
+    def joins_columns(self) -> bool:
+        """Whether all the columns that name this axis count, so that there is no choosing between them."""
+        return False
+
+    @property
+    def addend(self) -> "Axis":
+        """The axis that reads a column which is added to this one."""
+        return self
+
+    def add(self, first: Any, second: Any) -> Value:
+        """The value that two columns give together."""
+        raise InputError(f"values of {self.label.lower()} cannot be added together")
 
     def split(self, text: str) -> list[str]:
         """The parts of a list. Commas inside brackets do not separate."""
@@ -124,6 +154,10 @@ class Axis(ABC):
     def expand(self, part: str) -> Iterable[Value]:
         """The values that one part of a list stands for: several, if it is a range."""
         return [self.value(part)]
+
+    def in_words(self, value: Any) -> str:
+        """Like `show`, but a value that stands for "none" is that word."""
+        return self.show(value) or "none"
 
     def spell(self, values: Sequence[Any]) -> str:
         """Values as the command line takes them."""
@@ -154,12 +188,16 @@ class Axis(ABC):
         """A value as a kernel or a limit takes it."""
         return value
 
+    def counts(self, value: Any) -> bool:
+        """Whether a value has anything in it but ignored words."""
+        return True
+
     def ignored_in(self, values: Iterable[Any]) -> list[str]:
         """The words in these values that were read and have no effect."""
         return []
 
     def in_empty_cell(self) -> list[Value]:
-        """What an empty cell in a user's list means, if no option or single default gives it a value."""
+        """The value that means "none", in a list. The list is empty if the axis has no such value."""
         return [None] if self.may_be_empty else []
 
     def _items(self, given: object) -> Iterable[object]:
@@ -218,9 +256,7 @@ class Text(Axis):
     placeholder: str = "TEXTS"
     unfold: Callable[[str], Iterable[str]] | None = None  # expands a text with ranges into a text for each value
     key: Callable[[Any], Any] | None = None  # sorts parsed values; without it they keep their order
-    blank: str = ""  # what an empty cell in a user's list means, if anything
-    ignored: Callable[[Any], Sequence[str]] | None = None  # finds the unknown words in a parsed value
-    known: Callable[[], Sequence[str]] = tuple  # lists the known words, to suggest one
+    blank: str = ""  # the value that means "none", if there is one
 
     @property
     def style(self) -> AxisStyle:
@@ -256,21 +292,12 @@ class Text(Axis):
     def parsed(self, value: Any) -> Any:
         return self.parse(value)
 
-    def values(self, given: object) -> list[Value]:
-        """In an option, an unknown word is a mistake. In a user's list it is only ignored."""
-        values = super().values(given)
-        for word in self.ignored_in(values):
-            where = worded("--help lists them all", for_form="They are listed under More options.")
-            raise InputError(f"unknown effect {quoted(word)}.{suggestion(word, self.known())} {where}")
-        return values
-
-    def ignored_in(self, values: Iterable[Any]) -> list[str]:
-        if not self.ignored:
-            return []
-        return list(dict.fromkeys(word for value in dict.fromkeys(values) for word in self.ignored(self.parse(value))))
-
     def in_empty_cell(self) -> list[Value]:
         return [self.blank] if self.blank else super().in_empty_cell()
+
+
+def _advice_for(cell: str, patterns: Iterable[tuple[str, str]]) -> str | None:
+    return next((advice for pattern, advice in patterns if re.search(pattern, plain_text(cell))), None)
 
 
 def is_all(given: object) -> bool:

@@ -76,9 +76,7 @@ class Column:
 
     def means_none(self, value: Any) -> bool:
         """Whether this value of an axis means "none", so that a caption can leave it out."""
-        if isinstance(self.axis, Numbers) and ("none", value) in self.axis.other_spellings:
-            return True
-        return self.show(value) in ("none", "")
+        return self.axis.in_words(value) == "none" if self.axis else not self.show(value)
 
     def number(self, text: str) -> Decimal:
         """Read a number as it is written in this column."""

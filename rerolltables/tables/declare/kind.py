@@ -12,10 +12,10 @@ from rerolltables.errors import about
 from rerolltables.notation.shorthands import Shorthand
 from rerolltables.tables.declare.axes import Axis, Value
 from rerolltables.tables.declare.catalog import SUMMARIES, Summary
-from rerolltables.tables.declare.columns import Column
+from rerolltables.tables.declare.columns import Column, Names
 from rerolltables.tables.declare.deferred import Array, pd
 from rerolltables.tables.declare.kernel_rows import Results, Rows
-from rerolltables.tables.declare.presentation import Phrase, Presentation
+from rerolltables.tables.declare.presentation import Presentation
 
 Path = str | os.PathLike[str]
 OwnRows = Union[Path, "pd.DataFrame", Sequence[Union[Path, "pd.DataFrame"]], None]
@@ -31,8 +31,9 @@ class SharedKeywords(TypedDict, total=False):
         OwnRows, "A file or a DataFrame of your own rows, in place of a grid. Given several, every pair of their rows."
     ]
     use: Annotated[
-        Use, "Which column holds an axis, like {'modifier': 'Bonus'} or {'save': 'units.csv:Sv'}. None means no column."
+        Use, "Which column holds an axis, like {'save': 'units.csv:Sv'}; 'Damage+Extra' adds two. None means no column."
     ]
+    ignore: Annotated[Names, "Columns of your lists, or words in them, that are your own and are not meant to count."]
     keep_going: Annotated[bool, "Keep the rows that cannot be read, with empty results and a `problem` column."]
     encoding: Annotated[str | None, "The encoding of your CSV files, like 'windows-1250'. By default it is detected."]
     jobs: Annotated[int | None, "How many cores to use; by default, all."]
@@ -48,11 +49,7 @@ class Option(NamedTuple):
     names_column: bool = False  # whether its value is a header in the user's lists; it is then unset by default
 
 
-class Preset(NamedTuple):
-    """A default that depends on the option `tabletop`."""
-
-    cogg: int | str
-    tabletop: int | str
+EXAMPLE = "example"  # in a keyword's annotation, it marks a default that only stands in for the user's own value
 
 
 class Parameter(NamedTuple):
@@ -60,18 +57,31 @@ class Parameter(NamedTuple):
 
     name: str
     about: Axis | Option
-    plain_default: Any
-    preset: Preset | None
+    default: Any
+    is_example: bool  # otherwise the default is neutral: it changes nothing, or it is a sweep that the grid shows
 
     @property
     def axis(self) -> Axis | None:
         """What reads its values. None for a flag."""
         return self.about if isinstance(self.about, Axis) else self.about.axis
 
-    def default(self, tabletop: bool) -> Any:
-        if self.preset:
-            return self.preset.tabletop if tabletop else self.preset.cogg
-        return self.plain_default
+
+class Stated(NamedTuple):
+    """What the user has said, in options and in lists."""
+
+    values: Mapping[str, Sequence[Any]]  # by axis or option
+    headers: Mapping[str, str]  # for an axis from a list, the header of its column
+    recorded: Mapping[str, Any]  # the options of a list that is an earlier output
+    is_output: bool  # whether any list is one
+
+
+class Default(NamedTuple):
+    """A default that depends on what the user has said."""
+
+    values: Any  # as the keyword takes them
+    is_example: bool = False
+    reason: str = ""  # for the notes, if the user could not guess it
+    follows: str = ""  # an axis of words; `values` then maps each of its words to the default in that word's rows
 
 
 class Layout(NamedTuple):
@@ -131,21 +141,6 @@ class AllValues(NamedTuple):
     values_to_search: Callable[[Rows], Array] | None = None  # for `--nearest`, if `values` leaves out unlikely ones
 
 
-class DependentDefault(NamedTuple):
-    """The default of an axis of words, where in each row it depends on another axis of words."""
-
-    depends_on: str
-    values: Mapping[str, str]  # the default for each word of that axis
-
-
-class Ranking(NamedTuple):
-    """How a terminal shortens a wide table: it ranks the axis `choice` by the result `by`, and shows `results`."""
-
-    choice: str
-    by: str
-    results: tuple[str, ...]
-
-
 @dataclass(eq=False, kw_only=True)
 class Kind:
     """A kind of table. Its name, axes and options are those of its function."""
@@ -155,8 +150,6 @@ class Kind:
     usage: str = ""  # further details, shown only in the help, the docstring and the reference
     question: str  # one that the table answers, in a player's words
     example: str  # options for the command
-    # Given the values of every axis, a remark on each that may not do what the user expects.
-    cautions: Callable[[Mapping[str, Sequence[Value]]], Iterable[str]] | None = None
 
     # Takes the rows and the options, and returns an array for each result. With `rows_per_combination`, each row is
     # repeated, and has a `position` that numbers the repeats.
@@ -171,18 +164,10 @@ class Kind:
     cost: CostEstimate | None = None
     all_values: Mapping[str, AllValues] = field(default_factory=dict)
     shorthands: tuple[Shorthand, ...] = ()
-    swept: tuple[str, ...] = ()  # axes whose several default values are each tried on every row of a user's list
-    # Takes the keywords given, and whether there are lists. Returns the defaults that change because of them.
-    defaults: Callable[[Mapping[str, Any], bool], Mapping[str, Any]] | None = None
-    # Takes the values that the user gave each axis, in options or lists. Returns the defaults that change with them.
-    value_defaults: Callable[[Mapping[str, Sequence[Value]]], Mapping[str, list[Value]]] | None = None
-    dependent_defaults: Mapping[str, DependentDefault] = field(default_factory=dict)
-    ranking: Ranking | None = None
-    advice: Phrase | None = None  # what the player should do
+    defaults: Callable[[Stated], Mapping[str, Default]] | None = None  # those that replace the signature's
+    # Takes the values of every axis. It returns notes for the result, or raises an InputError to ask about them.
+    review: Callable[[Mapping[str, Sequence[Value]]], Iterable[str]] | None = None
     presentation: Presentation = field(default_factory=Presentation)
-    glossary: Mapping[str, str] = field(default_factory=dict)  # the words that its axes of text take
-    glossary_title: str = "Effects"  # its heading
-    glossary_note: str = 'joined by "and"'  # follows the heading in the help
     takes_grids: bool = False  # whether the kernel also takes arrays that broadcast, with a dimension for each axis
     block_rows: int = 640_000  # the most rows in a block; a slow kernel takes fewer, so that workers can share them
 
@@ -201,9 +186,8 @@ class Kind:
         for name, parameter in inspect.signature(self.function).parameters.items():
             annotations = get_args(parameter.annotation)
             meaning = next((one for one in annotations if isinstance(one, Axis | Option)), None)
-            preset = next((one for one in annotations if isinstance(one, Preset)), None)
             if meaning:
-                parameters[name] = Parameter(name, meaning, parameter.default, preset)
+                parameters[name] = Parameter(name, meaning, parameter.default, EXAMPLE in annotations)
         return parameters
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -235,29 +219,27 @@ class Kind:
         """The axis that each alias stands for, such as `skill` for `rerolls`."""
         return {axis.alias: name for name, axis in self.axes.items() if axis.alias}
 
-    def columns(self, points: bool = True, given: Collection[str] | None = None) -> tuple[Column, ...]:
-        """Every column that the table can have, or only those that it has when these axes and options are `given`."""
-        given = self.parameters if given is None else given
-        left_out = {name for name, axis in self.axes.items() if axis.only_if_given and name not in given}
-        options = {*given, "points"} if points else {*given} - {"points"}
-        results = (column for column in self.results if not column.added_by or column.added_by in options)
-        return (*(column for column in self._axis_columns if column.name not in left_out), *results)
+    def columns(self, options: Collection[str] | None = None) -> tuple[Column, ...]:
+        """Its axes, and then its results. Of those that an option adds, all are there, or those of these `options`."""
+        results = (one for one in self.results if not one.added_by or options is None or one.added_by in options)
+        return (*self._axis_columns, *results)
 
     @cached_property
     def _axis_columns(self) -> list[Column]:
         axes = {**self.axes, **(self.rows_per_combination.axes if self.rows_per_combination else {})}
         return [Column.of_axis(name, axis) for name, axis in axes.items()]
 
-    def given_in(self, headers: Sequence[str]) -> set[str]:
-        """The axes and options that were given to make a saved table with these headers.
+    def columns_in(self, headers: Sequence[str]) -> tuple[Column, ...]:
+        """The columns that are ours in a saved table with these headers.
 
-        The user's own columns follow all of ours, so one of theirs that is called `cost` or `save` does not count.
+        Only the user's own columns follow the results, so one of theirs that is called `cost` or `save` does not count.
         """
-        always = [column.name for column in self.columns(points=False, given=())]
-        if set(always) <= set(headers):
-            headers = headers[: max(map(headers.index, always))]
-        added = {column.added_by for column in self.results if column.added_by and column.name in headers}
-        return added | (self.axes.keys() & headers)
+        always = [column.name for column in self.results if not column.added_by]
+        if not set(always) <= set(headers):
+            return self.columns({one.added_by for one in self.results if one.name in headers} | {"points"})
+        before = headers[: max(map(headers.index, always))]
+        options = {one.added_by for one in self.results if one.name in before} | {"points"}
+        return tuple(one for one in self.columns(options) if not one.axis or one.name not in headers[len(before) :])
 
     def check_joint_limits(self, values: Mapping[str, Any]) -> None:
         """Check the joint limits whose axes are all among these values."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from decimal import Decimal
 from math import nan
 from typing import Any, SupportsFloat
@@ -72,10 +72,23 @@ class Numbers(Axis):
         return _native(self._checked(given))
 
     def cell_text(self, cell: str, decimal_mark: str | None) -> str:
-        text = super().cell_text(cell, decimal_mark).strip().rstrip(FOOTNOTE_MARKS)
+        text = super().cell_text(cell, decimal_mark).strip()
+        text = text.rstrip(FOOTNOTE_MARKS) or text
         if self.cell_words and len(text) <= _LONGEST_CELL:
             text = re.sub(self.cell_words, "", text, flags=re.IGNORECASE)
         return with_decimal_point(text, decimal_mark, is_whole=not self.fractional, may_be_large=not self.fractional)
+
+    @property
+    def addend(self) -> Axis:
+        if self.suffix == "+":
+            return self
+        return replace(self, least=-self.most, is_absolute=False, unsigned=False, cell_doubts=(), other_spellings=())
+
+    def add(self, first: Any, second: Any) -> Value:
+        """Numbers add up. Of two numbers to roll, like 4+ and 5+, the better one counts."""
+        if first is None or second is None:
+            return first  # type: ignore[no-any-return]
+        return self.value(min(first, second) if self.suffix == "+" else first + second)
 
     def means_empty(self, given: object) -> bool:
         if given is None or not isinstance(given, str):
@@ -122,6 +135,9 @@ class Numbers(Axis):
             return self.empty
         sign = "+" if self.signed and value >= 0 else ""
         return f"{self.prefix}{sign}{bare_number(value)}{self.suffix}"
+
+    def in_words(self, value: Any) -> str:
+        return "none" if ("none", value) in self.other_spellings else super().in_words(value)
 
     def usual(self, values: Sequence[Any]) -> Value:
         if self.neutral is not None and self.neutral in values:

@@ -65,6 +65,22 @@ class Question(NamedTuple):
     opens_at: Mapping[str, str]
 
 
+class Ranking(NamedTuple):
+    """How a terminal shortens a wide table: it ranks the axis `choice` by the result `by`, and shows `results`."""
+
+    choice: str
+    by: str
+    results: tuple[str, ...]
+
+
+class Glossary(NamedTuple):
+    """The words that a table's axes of text take."""
+
+    title: str
+    joined_by: str
+    terms: Mapping[str, str]
+
+
 @dataclass(eq=False, kw_only=True)
 class Presentation:
     # The fields that come first in the app's form, each with the text that it starts with.
@@ -85,6 +101,9 @@ class Presentation:
     minor_results: tuple[str, ...] = ()  # left out of the figures beside the grid, unless they are in its cells
     result_labels: Mapping[str, str] = field(default_factory=dict)  # templates, for the figures beside the grid
     throw: Throw | None = None
+    advice: str = ""  # the phrase that says what the player should do
+    ranking: Ranking | None = None
+    glossary: Glossary | None = None
     printed_advice: str = ""  # a phrase that a printed grid has before each chance, to make it a cheat sheet
     # The grid that a page opens with, outermost first, if the table's own layout does not suit a screen.
     down: tuple[str, ...] = ()

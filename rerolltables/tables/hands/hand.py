@@ -11,7 +11,15 @@ from rerolltables.tables.declare.axes import Values
 from rerolltables.tables.declare.columns import Column
 from rerolltables.tables.declare.deferred import Array, pd
 from rerolltables.tables.declare.kernel_rows import Results, Rows
-from rerolltables.tables.declare.kind import Chart, JointLimit, Kind, Layout, RowsPerCombination, SharedKeywords
+from rerolltables.tables.declare.kind import (
+    EXAMPLE,
+    Chart,
+    JointLimit,
+    Kind,
+    Layout,
+    RowsPerCombination,
+    SharedKeywords,
+)
 from rerolltables.tables.hands import hand_axes, hand_words
 
 
@@ -42,9 +50,9 @@ def _kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
 
 def hand(
     *,
-    roll: Annotated[Values, hand_axes.ROLL] = "5d6",
+    roll: Annotated[Values, hand_axes.ROLL, EXAMPLE] = "5d6",
     against: Annotated[Values, hand_axes.AGAINST] = "none",
-    goal: Annotated[Values, hand_axes.GOAL] = "set>=3..5,sets 3+2,run>=4..5",
+    goal: Annotated[Values, hand_axes.GOAL, EXAMPLE] = "set>=3..5,sets 3+2,run>=4..5",
     rerolls: Annotated[Values, hand_axes.REROLLS] = "0..2",
     limit: Annotated[Values, hand_axes.LIMIT] = "any",
     locked: Annotated[Values, hand_axes.LOCKED] = "none",
@@ -90,11 +98,6 @@ KIND = Kind(
         JointLimit(("goal", "locked", "against", "roll"), _check_game),
         JointLimit(("roll", "against", "showing"), _check_showing),
     ),
-    swept=("rerolls",),
-    advice=hand_words.PRESENTATION.phrases["play"],
-    glossary=hand_axes.GLOSSARY,
-    glossary_title="Terms of a goal",
-    glossary_note="joined by + and -",
     layout=Layout(("goal",), ("rerolls",)),
     chart=Chart("bar", "goal", "rerolls", ("roll",)),
     presentation=hand_words.PRESENTATION,

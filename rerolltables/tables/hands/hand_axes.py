@@ -81,6 +81,7 @@ REROLLS = Numbers(
     "How many times you may reroll. You may always stop, and may pick up a die that you kept before.",
     0,
     20,
+    lookalike=r"^(rolls|throws|tries)$",
 )
 LIMIT = Text(
     "Dice per reroll",

@@ -12,7 +12,7 @@ from rerolltables.engine.hands.hand_odds import after_rolling, before_rolling, r
 from rerolltables.engine.hands.table_throws import Counts, count_throws
 from rerolltables.engine.kernel_progress import reported
 from rerolltables.engine.multisets import faces_of_dice, repeats_of_dice
-from rerolltables.errors import InputError, quoted
+from rerolltables.errors import InputError, Remedy, quoted
 from rerolltables.notation.goals import Goal
 from rerolltables.notation.hand_dice import Hand, Locked, Showing, spell_choice, spell_faces, split_by_kind
 from rerolltables.tables.declare.kernel_rows import EncodedText, Results, Rows
@@ -49,7 +49,10 @@ def check_showing(roll: Hand, against: Hand, showing: Showing) -> None:
         if against.kinds and not showing.theirs:
             raise InputError(f"showing needs their faces too, after vs, like {showing} vs {_first_throw(against)}")
         if showing.theirs and not against.kinds:
-            raise InputError("showing has faces after vs, so it needs their dice. Give them in --against, like 2d6")
+            raise InputError(
+                "showing has faces after vs, so it needs their dice",
+                remedies=[Remedy("For two d6, say", "against", "2d6")],
+            )
         split_by_kind(against, showing.theirs)
 
 

@@ -7,7 +7,8 @@ from rerolltables.notation.goal_words import goal_in_words
 from rerolltables.notation.goals import parse_goal
 from rerolltables.notation.hand_dice import hand_in_words, parse_limit, parse_locked, parse_showing, parse_their_hand
 from rerolltables.tables.common import PSUCCESS
-from rerolltables.tables.declare.presentation import Alternative, Die, Phrase, Presentation, Question, Throw
+from rerolltables.tables.declare.presentation import Alternative, Die, Glossary, Phrase, Presentation, Question, Throw
+from rerolltables.tables.hands.hand_axes import GLOSSARY
 
 
 def _short_advice(rerolls: int, keep: str, reroll: str, chance: float) -> str:
@@ -118,7 +119,9 @@ PRESENTATION = Presentation(
         "against": _dice_meaning,
         "goal": lambda goal: f"{goal} means that {goal_in_words(parse_goal(goal))}.",
     },
+    advice="play",
     printed_advice="play",
+    glossary=Glossary("Terms of a goal", "+ and -", GLOSSARY),
     throw=Throw("Dice showing", ("showing",), _dice_showing, given=("roll", "against"), chance="probability"),
     alternatives=(Alternative("rerolls", "{other_rerolls}"),),
 )

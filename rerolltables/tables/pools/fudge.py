@@ -8,7 +8,7 @@ from rerolltables.tables import player_words as words
 from rerolltables.tables.declare.axes import Values
 from rerolltables.tables.declare.deferred import Array, np, pd
 from rerolltables.tables.declare.kernel_rows import Results, Rows
-from rerolltables.tables.declare.kind import AllValues, Chart, Kind, Layout, SharedKeywords
+from rerolltables.tables.declare.kind import EXAMPLE, AllValues, Chart, Kind, Layout, SharedKeywords
 from rerolltables.tables.declare.presentation import Alternative, Breakdown, Phrase, Presentation
 from rerolltables.tables.pools.shared import FUDGE_DICE, SKILL, STRATEGY, pool_results
 
@@ -39,9 +39,9 @@ _PRESENTATION = Presentation(
 def fudge(
     *,
     dice: Annotated[Values, FUDGE_DICE] = 4,
-    skill: Annotated[Values, SKILL] = "0..4",
-    strategy: Annotated[Values, STRATEGY] = "all",
-    target: Annotated[Values, common.TARGET] = "-4..4",
+    skill: Annotated[Values, SKILL, EXAMPLE] = "0..4",
+    strategy: Annotated[Values, STRATEGY, EXAMPLE] = "all",
+    target: Annotated[Values, common.TARGET, EXAMPLE] = "-4..4",
     modifier: Annotated[Values, common.MODIFIER] = 0,
     points: Annotated[bool, common.POINTS] = False,
     rerolls: Values | None = None,

@@ -9,7 +9,7 @@ from rerolltables.tables.declare.axes import Values
 from rerolltables.tables.declare.columns import Column
 from rerolltables.tables.declare.deferred import Array, np, pd
 from rerolltables.tables.declare.kernel_rows import Results, Rows
-from rerolltables.tables.declare.kind import AllValues, Chart, Kind, Layout, RowsPerCombination, SharedKeywords
+from rerolltables.tables.declare.kind import EXAMPLE, AllValues, Chart, Kind, Layout, RowsPerCombination, SharedKeywords
 from rerolltables.tables.declare.number_axis import Numbers
 from rerolltables.tables.declare.presentation import Die, Phrase, Presentation, Throw
 from rerolltables.tables.pools.shared import FUDGE_DICE, SKILL
@@ -75,6 +75,7 @@ _PRESENTATION = Presentation(
         "settled": Phrase(("minuses", "pluses", "target", "psuccess"), _settled),
         "play": Phrase(("minuses", "blanks", "reroll_minuses", "reroll_blanks"), _in_words),
     },
+    advice="play",
     throw=Throw("Your dice", ("minuses", "blanks", "pluses"), _dice_showing),
 )
 
@@ -82,8 +83,8 @@ _PRESENTATION = Presentation(
 def fudge_advice(
     *,
     dice: Annotated[Values, FUDGE_DICE] = 4,
-    skill: Annotated[Values, SKILL] = "0..4",
-    target: Annotated[Values, common.TARGET] = "-4..4",
+    skill: Annotated[Values, SKILL, EXAMPLE] = "0..4",
+    target: Annotated[Values, common.TARGET, EXAMPLE] = "-4..4",
     rerolls: Values | None = None,
     **shared: Unpack[SharedKeywords],
 ) -> "pd.DataFrame":
@@ -109,7 +110,6 @@ KIND = Kind(
     ),
     rows_per_combination=RowsPerCombination(_FIRST_ROLL, ("dice",), _count),
     all_values={"target": AllValues(("dice",), _targets)},
-    advice=_PRESENTATION.phrases["play"],
     layout=Layout(("skill", "minuses", "blanks", "pluses"), ("target",)),
     chart=Chart("heatmap", "pluses", "minuses", ("skill",)),
     presentation=_PRESENTATION,

@@ -11,7 +11,7 @@ from rerolltables.tables.declare.axes import Values
 from rerolltables.tables.declare.columns import Column
 from rerolltables.tables.declare.deferred import Array, np, pd
 from rerolltables.tables.declare.kernel_rows import Results, Rows
-from rerolltables.tables.declare.kind import Chart, Kind, Layout, RowsPerCombination, SharedKeywords
+from rerolltables.tables.declare.kind import EXAMPLE, Chart, Kind, Layout, RowsPerCombination, SharedKeywords
 from rerolltables.tables.declare.number_axis import Numbers
 from rerolltables.tables.declare.presentation import Alternative, Presentation
 from rerolltables.tables.pools.shared import FUDGE_DICE, SKILL, STRATEGY
@@ -53,8 +53,8 @@ _PRESENTATION = Presentation(
 def fudge_totals(
     *,
     dice: Annotated[Values, FUDGE_DICE] = 4,
-    skill: Annotated[Values, SKILL] = "0..4",
-    strategy: Annotated[Values, _STRATEGY] = "conservative,risky",
+    skill: Annotated[Values, SKILL, EXAMPLE] = "0..4",
+    strategy: Annotated[Values, _STRATEGY, EXAMPLE] = "conservative,risky",
     rerolls: Values | None = None,
     **shared: Unpack[SharedKeywords],
 ) -> "pd.DataFrame":

@@ -11,7 +11,7 @@ from rerolltables.tables import player_words as words
 from rerolltables.tables.declare.axes import Values
 from rerolltables.tables.declare.deferred import Array, pd
 from rerolltables.tables.declare.kernel_rows import Results, Rows
-from rerolltables.tables.declare.kind import AllValues, Chart, JointLimit, Kind, Layout, SharedKeywords
+from rerolltables.tables.declare.kind import EXAMPLE, AllValues, Chart, JointLimit, Kind, Layout, SharedKeywords
 from rerolltables.tables.declare.number_axis import Numbers
 from rerolltables.tables.declare.presentation import Alternative, Breakdown, Phrase, Presentation
 from rerolltables.tables.pools.shared import SKILL, STRATEGY, pool_results
@@ -50,11 +50,11 @@ _PRESENTATION = Presentation(
 
 def pool(
     *,
-    dice: Annotated[Values, _DICE] = 2,
-    die: Annotated[Values, _DIE] = 6,
-    skill: Annotated[Values, SKILL] = "0..2",
-    strategy: Annotated[Values, STRATEGY] = "all",
-    target: Annotated[Values, common.TARGET] = "2..12",
+    dice: Annotated[Values, _DICE, EXAMPLE] = 2,
+    die: Annotated[Values, _DIE, EXAMPLE] = 6,
+    skill: Annotated[Values, SKILL, EXAMPLE] = "0..2",
+    strategy: Annotated[Values, STRATEGY, EXAMPLE] = "all",
+    target: Annotated[Values, common.TARGET, EXAMPLE] = "2..12",
     modifier: Annotated[Values, common.MODIFIER] = 0,
     points: Annotated[bool, common.POINTS] = False,
     rerolls: Values | None = None,

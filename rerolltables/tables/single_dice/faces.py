@@ -8,7 +8,7 @@ from rerolltables.tables import player_words as words
 from rerolltables.tables.declare.axes import Values
 from rerolltables.tables.declare.deferred import Array, np, pd
 from rerolltables.tables.declare.kernel_rows import Results, Rows
-from rerolltables.tables.declare.kind import Chart, Kind, Layout, RowsPerCombination, SharedKeywords
+from rerolltables.tables.declare.kind import EXAMPLE, Chart, Kind, Layout, RowsPerCombination, SharedKeywords
 from rerolltables.tables.declare.number_axis import Numbers
 from rerolltables.tables.declare.presentation import Alternative, Phrase, Presentation
 
@@ -39,8 +39,8 @@ _PRESENTATION = Presentation(
 
 def faces(
     *,
-    die: Annotated[Values, common.DIE] = "4,6,10,20",
-    rerolls: Annotated[Values, common.REROLLS] = "-3..3",
+    die: Annotated[Values, common.DIE, EXAMPLE] = "4,6,10,20",
+    rerolls: Annotated[Values, common.REROLLS, EXAMPLE] = "-3..3",
     low_face: Annotated[Values, common.LOW_FACE] = 1,
     **shared: Unpack[SharedKeywords],
 ) -> "pd.DataFrame":

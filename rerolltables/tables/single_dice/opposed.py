@@ -9,8 +9,9 @@ from rerolltables.tables import player_words as words
 from rerolltables.tables.declare.axes import Values
 from rerolltables.tables.declare.deferred import Array, pd
 from rerolltables.tables.declare.kernel_rows import Results, Rows
-from rerolltables.tables.declare.kind import Chart, Kind, Layout, SharedKeywords
+from rerolltables.tables.declare.kind import EXAMPLE, Chart, Kind, Layout, SharedKeywords
 from rerolltables.tables.declare.presentation import Alternative, Presentation
+from rerolltables.tables.single_dice.shared import dice_defaults
 
 
 def opposed_results(rows: Rows, options: Mapping[str, Any], faces: Array, rerolls: Array, bonus: Array) -> Results:
@@ -46,20 +47,20 @@ _PRESENTATION = Presentation(
 
 def opposed(
     *,
-    offense_die: Annotated[Values, common.OFFENSE_DIE] = "50..1000:50",
-    offense_rerolls: Annotated[Values, common.OFFENSE_REROLLS] = "-5..5",
-    defense_die: Annotated[Values, common.DEFENSE_DIE] = "50..1000:50",
-    defense_rerolls: Annotated[Values, common.DEFENSE_REROLLS] = "-5..5",
+    offense_die: Annotated[Values, common.OFFENSE_DIE, EXAMPLE] = "50..1000:50",
+    offense_rerolls: Annotated[Values, common.OFFENSE_REROLLS, EXAMPLE] = "-5..5",
+    defense_die: Annotated[Values, common.DEFENSE_DIE, EXAMPLE] = "50..1000:50",
+    defense_rerolls: Annotated[Values, common.DEFENSE_REROLLS, EXAMPLE] = "-5..5",
     modifier: Annotated[Values, common.MODIFIER] = 0,
-    low_face: Annotated[Values | None, common.LOW_FACE, common.FROM_ZERO_OR_ONE] = None,
+    low_face: Annotated[Values | None, common.LOW_FACE] = None,
     ties: Annotated[Values, common.TIES] = "lose",
-    percentiles: Annotated[str | None, common.PERCENTILES, common.INNER_OR_STANDARD] = None,
-    tabletop: Annotated[bool, common.TABLETOP] = False,
+    percentiles: Annotated[str | None, common.PERCENTILES] = None,
+    tabletop: Annotated[bool | None, common.TABLETOP] = None,
     points: Annotated[bool, common.POINTS] = False,
     **shared: Unpack[SharedKeywords],
 ) -> "pd.DataFrame":
     """
-    >>> opposed(offense_die=20, offense_rerolls=0, defense_die=20, defense_rerolls=0, tabletop=True).psuccess.tolist()
+    >>> opposed(offense_die=20, offense_rerolls=0, defense_die=20, defense_rerolls=0).psuccess.tolist()
     [0.475]
     """
 
@@ -67,12 +68,13 @@ def opposed(
 KIND = Kind(
     function=opposed,
     details="The margin is the offense's roll, plus the modifier, minus the defense's roll.",
-    usage="The defaults are the rules of the text MUD COGG, whose dice start at 0.",
+    usage="If no die is over d20, the dice are physical. Otherwise they are the text MUD COGG's, which start at 0.",
     question="How often does a d400(2x) beat a d500(1x)?",
     example='--offense-die 100..500:50 --offense-rerolls "-2..2" -o odds.csv',
     kernel=_kernel,
     takes_grids=True,
     results=(common.PSUCCESS, *common.SHARES, common.PTIE, *common.IN_POINTS),
+    defaults=dice_defaults("offense_die", "defense_die"),
     shorthands=shorthands.DIE_AGAINST_A_DIE,
     layout=Layout(("offense_rerolls", "offense_die"), ("defense_rerolls", "defense_die")),
     chart=Chart("heatmap", "defense_die", "offense_die", ("offense_rerolls",)),

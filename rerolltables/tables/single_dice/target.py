@@ -10,9 +10,10 @@ from rerolltables.tables import player_words as words
 from rerolltables.tables.declare.axes import Values
 from rerolltables.tables.declare.deferred import Array, np, pd
 from rerolltables.tables.declare.kernel_rows import Results, Rows
-from rerolltables.tables.declare.kind import AllValues, Chart, Kind, Layout, Preset, SharedKeywords
+from rerolltables.tables.declare.kind import EXAMPLE, AllValues, Chart, Kind, Layout, SharedKeywords
 from rerolltables.tables.declare.presentation import Alternative, Presentation
 from rerolltables.tables.single_dice.opposed import opposed_results
+from rerolltables.tables.single_dice.shared import dice_defaults
 
 _TARGET = replace(
     common.TARGET, description="The number to beat, or to reach if ties win. all means every number the die can reach."
@@ -40,19 +41,19 @@ _PRESENTATION = Presentation(
 
 def target(
     *,
-    offense_die: Annotated[Values, common.OFFENSE_DIE] = "50..1000:50",
-    offense_rerolls: Annotated[Values, common.OFFENSE_REROLLS] = "-5..5",
-    target: Annotated[Values, _TARGET] = "0..1000:25",
+    offense_die: Annotated[Values, common.OFFENSE_DIE, EXAMPLE] = "50..1000:50",
+    offense_rerolls: Annotated[Values, common.OFFENSE_REROLLS, EXAMPLE] = "-5..5",
+    target: Annotated[Values, _TARGET, EXAMPLE] = "0..1000:25",
     modifier: Annotated[Values, common.MODIFIER] = 0,
-    low_face: Annotated[Values | None, common.LOW_FACE, common.FROM_ZERO_OR_ONE] = None,
-    ties: Annotated[Values | None, common.TIES, Preset(cogg="lose", tabletop="win")] = None,
-    percentiles: Annotated[str | None, common.PERCENTILES, common.INNER_OR_STANDARD] = None,
-    tabletop: Annotated[bool, common.TABLETOP] = False,
+    low_face: Annotated[Values | None, common.LOW_FACE] = None,
+    ties: Annotated[Values | None, common.TIES] = None,
+    percentiles: Annotated[str | None, common.PERCENTILES] = None,
+    tabletop: Annotated[bool | None, common.TABLETOP] = None,
     points: Annotated[bool, common.POINTS] = False,
     **shared: Unpack[SharedKeywords],
 ) -> "pd.DataFrame":
     """
-    >>> target(offense_die=20, offense_rerolls="0,1", target=15, tabletop=True).psuccess.tolist()
+    >>> target(offense_die=20, offense_rerolls="0,1", target=15).psuccess.tolist()
     [0.3, 0.51]
     """
 
@@ -60,13 +61,15 @@ def target(
 KIND = Kind(
     function=target,
     details="The margin is the roll, plus the modifier, minus the target.",
-    usage="The defaults are the rules of the text MUD COGG, whose dice start at 0 and must beat the target.",
+    usage="If no die is over d20, the dice are physical, and need only reach the target. Otherwise they are the text MUD "
+    "COGG's, which start at 0 and must beat it.",
     question="How often does my die, with rerolls, beat a number?",
-    example='--tabletop --offense-die d20 --offense-rerolls "-1..1" --target "10,15"',
+    example='--offense-die d20 --offense-rerolls "-1..1" --target "10,15"',
     kernel=_kernel,
     takes_grids=True,
     results=(common.PSUCCESS, *common.SHARES, common.PTIE, *common.IN_POINTS),
     all_values={"target": AllValues(("offense_die", "low_face", "modifier"), _targets)},
+    defaults=dice_defaults("offense_die", physical_ties="win"),
     shorthands=shorthands.DIE_AGAINST_A_NUMBER,
     layout=Layout(("offense_rerolls", "offense_die"), ("target",)),
     chart=Chart("line", "target", "offense_rerolls"),

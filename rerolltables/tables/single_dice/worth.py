@@ -10,8 +10,9 @@ from rerolltables.tables.declare.axes import Values, Words
 from rerolltables.tables.declare.columns import Column
 from rerolltables.tables.declare.deferred import np, pd
 from rerolltables.tables.declare.kernel_rows import Results, Rows
-from rerolltables.tables.declare.kind import Chart, Kind, Layout, SharedKeywords
+from rerolltables.tables.declare.kind import EXAMPLE, Chart, Kind, Layout, SharedKeywords
 from rerolltables.tables.declare.presentation import Phrase, Presentation
+from rerolltables.tables.single_dice.shared import dice_defaults
 
 _SIDE = Words("Side", "Who gets the extra reroll, or the larger die.", ("offense", "defense"))
 _MEASURE = Words(
@@ -78,15 +79,15 @@ _PRESENTATION = Presentation(
 
 def worth(
     *,
-    offense_die: Annotated[Values, common.OFFENSE_DIE] = "100..1000:100",
-    offense_rerolls: Annotated[Values, common.OFFENSE_REROLLS] = "-3..3",
-    defense_die: Annotated[Values, common.DEFENSE_DIE] = "100..1000:100",
-    defense_rerolls: Annotated[Values, common.DEFENSE_REROLLS] = "-3..3",
+    offense_die: Annotated[Values, common.OFFENSE_DIE, EXAMPLE] = "100..1000:100",
+    offense_rerolls: Annotated[Values, common.OFFENSE_REROLLS, EXAMPLE] = "-3..3",
+    defense_die: Annotated[Values, common.DEFENSE_DIE, EXAMPLE] = "100..1000:100",
+    defense_rerolls: Annotated[Values, common.DEFENSE_REROLLS, EXAMPLE] = "-3..3",
     side: Annotated[Values, _SIDE] = "offense,defense",
     measure: Annotated[Values, _MEASURE] = "psuccess,margin",
-    low_face: Annotated[Values | None, common.LOW_FACE, common.FROM_ZERO_OR_ONE] = None,
+    low_face: Annotated[Values | None, common.LOW_FACE] = None,
     ties: Annotated[Values, common.TIES] = "lose",
-    tabletop: Annotated[bool, common.TABLETOP] = False,
+    tabletop: Annotated[bool | None, common.TABLETOP] = None,
     **shared: Unpack[SharedKeywords],
 ) -> "pd.DataFrame":
     """
@@ -133,7 +134,7 @@ KIND = Kind(
             favors_attacker=False,
         ),
     ),
-    swept=("side", "measure"),
+    defaults=dice_defaults("offense_die", "defense_die"),
     shorthands=shorthands.DIE_AGAINST_A_DIE,
     layout=Layout(("side", "measure", "offense_rerolls", "offense_die"), ("defense_rerolls", "defense_die"), "worth"),
     chart=Chart("line", "offense_rerolls", "defense_rerolls", ("side", "measure"), "worth"),

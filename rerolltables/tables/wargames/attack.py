@@ -1,70 +1,46 @@
 """The `attack` table."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated, Any, Unpack
+from typing import Annotated, Unpack
 
 from rerolltables.engine.wargames.editions import EDITIONS
-from rerolltables.errors import blame_keyword, listed, quoted, some_of
+from rerolltables.errors import InputError, Remedy
 from rerolltables.notation.effects import (
     glossary,
-    misspelled_types,
-    parse_effects,
-    unmet_conditions,
-    without_typed_targets,
 )
 from rerolltables.tables import common
-from rerolltables.tables.any_roll.roll_axis import amount_cautions
 from rerolltables.tables.declare.axes import Values
-from rerolltables.tables.declare.columns import Column
+from rerolltables.tables.declare.columns import Column, normalize_name
 from rerolltables.tables.declare.deferred import pd
-from rerolltables.tables.declare.kind import Chart, DependentDefault, Kind, Layout, Ranking, SharedKeywords
-from rerolltables.tables.declare.presentation import Alternative, Breakdown, Phrase, Presentation
+from rerolltables.tables.declare.kind import EXAMPLE, Chart, Default, Kind, Layout, SharedKeywords, Stated
+from rerolltables.tables.declare.presentation import Alternative, Breakdown, Glossary, Phrase, Presentation, Ranking
 from rerolltables.tables.wargames import attack_axes as axes
 from rerolltables.tables.wargames.attack_kernel import kernel
 from rerolltables.tables.wargames.attack_limits import JOINT_LIMITS, SQUADS
+from rerolltables.tables.wargames.attack_review import review_effects
 
 _BUFFS = (
     "none,reroll hit 1s,reroll hits,+1 to hit,sustained hits 1,lethal hits,"
     "reroll wound 1s,reroll wounds,+1 to wound,+1 ap"
 )
-_PLAIN = {"attacks": 10, "hit": 4, "strength": 4, "ap": 0, "damage": 1, "toughness": 4, "save": 4, "wounds": 1}
 _TOGETHER = common.column_option(
     "The column of your list that names each weapon's squad. A squad's weapons attack in order, and give one row."
 )
+_SIGMAR_HEADERS = ("rend", "rnd", "health")
 _COST = common.column_option("The column of your list that holds the points. It adds cost and lost_per_100.")
 
 
-def _defaults(given: Mapping[str, Any], has_lists: bool) -> dict[str, Any]:
-    """The defaults in the signature sweep many profiles, for the standard table.
-
-    Once the user gives part of a profile, the rest is one plain profile. A list must give its own.
-    """
-    without_strength = {"strength": "none", "toughness": "none"}
-    if has_lists:
-        return {"ap": 0, **without_strength}
-    if given.keys() & {*_PLAIN, "wound"}:
-        with blame_keyword("wound"):
-            has_wound_roll = axes.WOUND.values(given.get("wound")) != [None]
-        return _PLAIN | without_strength if has_wound_roll else _PLAIN
-    return {}
-
-
-def _cautions(values: Mapping[str, Sequence[Any]]) -> Iterator[str]:
-    yield from amount_cautions([*values["attacks"], *values["damage"]])
-    texts = dict.fromkeys(text for name in ("keywords", "traits", "buff") for text in values[name] if text)
-    effects = [parse_effects(text) for text in texts]
-    for typed, meant in misspelled_types(effects).items():
-        yield f"No target is of the type {quoted(typed)}, which follows anti-. Did you mean {meant}?"
-    if idle := without_typed_targets(effects):
-        verb = "apply" if len(idle) > 1 else "applies"
-        yield f"{some_of(idle, 8)} {verb} only if the target's type is among its traits, and no target has a type."
-    if unmet := unmet_conditions(effects):
-        conditions = list(dict.fromkeys(unmet.values()))
-        verb, them = ("apply", "them") if len(unmet) > 1 else ("applies", "it")
-        yield (
-            f"{some_of(list(unmet), 8)} {verb} only with {listed(conditions, 'or')}. "
-            f"To count {them}, add {'those' if len(conditions) > 1 else 'that'} to --buff."
-        )
+def _defaults(stated: Stated) -> dict[str, Default]:
+    defaults = {"excess": Default({name: one.excess for name, one in EDITIONS.items()}, follows="edition")}
+    headers = [header for header in stated.headers.values() if normalize_name(header) in _SIGMAR_HEADERS]
+    if "edition" in stated.values or not headers:
+        return defaults
+    if not stated.values.keys() & {"strength", "toughness"}:
+        return defaults | {"edition": Default("sigmar-4", reason=f"because of the column {headers[0]}")}
+    if headers[0] == stated.headers.get("ap"):
+        remedies = [Remedy("For Age of Sigmar", "edition", "sigmar-4"), Remedy("If not", "edition", "40k-10")]
+        cause = f"the column {headers[0]} is from Age of Sigmar, but that game has no strength or toughness"
+        raise InputError(cause, keywords=["edition"], remedies=remedies)
+    return defaults
 
 
 def _volley(attackers: int, attacks: str, hit: int | None) -> str:
@@ -101,6 +77,12 @@ _PRESENTATION = Presentation(
     result_labels={"psuccess": "Chance of slaying {needed} or more"},
     alternatives=(Alternative("edition", "the edition {edition}"),),
     breakdown=Breakdown("buff", "Best buff", ("gain",)),
+    ranking=Ranking(
+        "buff",
+        "mean_lost",
+        ("mean_lost", "lost_per_100", "gain", "mean_slain", "low_slain", "high_slain", "psuccess", "pwipe", "ignored"),
+    ),
+    glossary=Glossary("Effects", '"and"', glossary()),
     down=("buff",),
     across=("hit",),
 )
@@ -109,19 +91,19 @@ _PRESENTATION = Presentation(
 def attack(
     *,
     attackers: Annotated[Values, axes.ATTACKERS] = 1,
-    attacks: Annotated[Values, axes.ATTACKS] = "10,20",
-    hit: Annotated[Values, axes.HIT] = "2..6",
-    strength: Annotated[Values, axes.STRENGTH] = "4,8",
+    attacks: Annotated[Values, axes.ATTACKS, EXAMPLE] = 10,
+    hit: Annotated[Values, axes.HIT, EXAMPLE] = 4,
+    strength: Annotated[Values, axes.STRENGTH, EXAMPLE] = 4,
     wound: Annotated[Values | None, axes.WOUND] = "none",
-    ap: Annotated[Values, axes.AP] = "0,2",
-    damage: Annotated[Values, axes.DAMAGE] = "1,d3",
+    ap: Annotated[Values, axes.AP, EXAMPLE] = 0,
+    damage: Annotated[Values, axes.DAMAGE, EXAMPLE] = 1,
     keywords: Annotated[Values, axes.KEYWORDS] = "none",
-    toughness: Annotated[Values, axes.TOUGHNESS] = 4,
-    save: Annotated[Values, axes.SAVE] = "3,5",
+    toughness: Annotated[Values, axes.TOUGHNESS, EXAMPLE] = 4,
+    save: Annotated[Values, axes.SAVE, EXAMPLE] = 4,
     invulnerable: Annotated[Values, axes.INVULNERABLE] = 7,
     ward: Annotated[Values, axes.WARD] = 7,
-    wounds: Annotated[Values, axes.WOUNDS] = "2,3",
-    models: Annotated[Values, axes.MODELS] = 10,
+    wounds: Annotated[Values, axes.WOUNDS, EXAMPLE] = 1,
+    models: Annotated[Values, axes.MODELS, EXAMPLE] = 10,
     traits: Annotated[Values, axes.TRAITS] = "none",
     buff: Annotated[Values, axes.BUFF] = _BUFFS,
     excess: Annotated[Values, axes.EXCESS] = "lost",
@@ -140,10 +122,6 @@ def attack(
 KIND = Kind(
     function=attack,
     details="It follows the hit, wound, save and damage rolls on d6s.",
-    usage=(
-        "Once you give any part of the weapon or the target, the parts that you leave out are plain: 10 attacks at "
-        "4+, strength 4, ap 0 and damage 1, against toughness 4, a save of 4+ and 1 wound."
-    ),
     question="Should I reroll hits, or take +1 to hit?",
     example="--attacks 20 --hit 3 --ap 1 --save 3 --wounds 2 --models 5",
     kernel=kernel,
@@ -180,20 +158,12 @@ KIND = Kind(
             added_by="cost",
             preferred_to="mean_lost",
         ),
-        Column("ignored", "Ignored", "The words in your list that are no known effect.", "text"),
+        Column("ignored", "Ignored", "The words that are no known effect, or that belong to the other side.", "text"),
     ),
     joint_limits=JOINT_LIMITS,
     grouping=SQUADS,
     defaults=_defaults,
-    cautions=_cautions,
-    dependent_defaults={"excess": DependentDefault("edition", {name: one.excess for name, one in EDITIONS.items()})},
-    swept=("buff",),
-    ranking=Ranking(
-        "buff",
-        "mean_lost",
-        ("mean_lost", "lost_per_100", "gain", "mean_slain", "low_slain", "high_slain", "psuccess", "pwipe", "ignored"),
-    ),
-    glossary=glossary(),
+    review=review_effects,
     layout=Layout(("attacks", "strength", "ap", "damage", "save", "wounds", "hit"), ("buff",), "mean_lost"),
     chart=Chart("bar", "hit", "buff", y="gain"),
     presentation=_PRESENTATION,

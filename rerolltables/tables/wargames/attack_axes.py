@@ -11,11 +11,13 @@ from rerolltables.notation.roll_size import largest_total
 from rerolltables.notation.rolls import Roll
 from rerolltables.notation.sheet_cells import FOOTNOTE_MARKS
 from rerolltables.tables.any_roll.shared import ROLL
-from rerolltables.tables.declare.axes import Text, Words
+from rerolltables.tables.declare.axes import Words
 from rerolltables.tables.declare.number_axis import Numbers
+from rerolltables.tables.wargames.effects_axis import EffectsAxis
 
 _MAX_DAMAGE = 300
-_RULES = ("Abilities", "Ability", "Rules", "Special Rules")
+_RULES = ("Abilities", "Ability", "Rules", "Special Rules", "Weapon Abilities", "Core Abilities", "Effects")
+_MORE_RULES = r"\b(description|special|notes?|traits?|properties|tags|keywords?|abilities|effects?|rules?)\b"
 _NONE = (("-", None), ("n/a", None))
 _WARD_MARK = (r"\+\+\+", "has a ward (feel no pain); put that in a column headed Ward")
 
@@ -30,12 +32,10 @@ _number = partial(Numbers, is_absolute=True, ignored_marks=FOOTNOTE_MARKS)
 _die = partial(Numbers, least=2, suffix="+", ignored_marks=FOOTNOTE_MARKS + "+")  # a number to roll, like 3+
 _save = partial(_die, most=7, side="defender", other_spellings=(("-", 7), ("n/a", 7), ("none", 7)))
 _effects = partial(
-    Text,
+    EffectsAxis,
     parse=effects.parse_effects,
     placeholder="EFFECTS",
     blank="none",
-    ignored=effects.Effects.unknown,
-    known=effects.examples,
 )
 _ROLL = replace(ROLL, example="4, d6+1 or 2d3", is_amount=True)
 
@@ -45,8 +45,8 @@ ATTACKERS = _number(
     1,
     200,
     side="attacker",
-    headers=("Models",),
-    lookalikes=("count", "number", "quantity", "qty"),
+    headers=("Models", "Unit Size", "Qty", "Quantity"),
+    lookalike=r"\b(count|number|num|quantity|qty|amount|models|attackers|unit size|copies)\b|^(#|n|x|size)$",
 )
 ATTACKS = replace(_ROLL, label="Attacks", description="Each attacker's attacks.", headers=("A", "Atk", "Shots"))
 HIT = _die(
@@ -54,7 +54,7 @@ HIT = _die(
     "The number needed to hit. auto, or N/A or a dash in a list, hits with no roll and is never critical.",
     most=6,
     side="attacker",
-    headers=("BS", "WS", "BS_WS", "To Hit", "Hit Roll"),
+    headers=("BS", "WS", "BS_WS", "To Hit", "Hit Roll", "Skill", "Ballistic Skill", "Weapon Skill"),
     empty="auto",
     other_spellings=_NONE,
 )
@@ -65,7 +65,7 @@ STRENGTH = _number(
     100,
     side="attacker",
     headers=("S", "Str"),
-    required_unless="wound",
+    replaced_by="wound",
     empty="none",
     other_spellings=_NONE,
 )
@@ -84,7 +84,8 @@ AP = _number(
     0,
     10,
     side="attacker",
-    headers=("Rend", "Rnd"),
+    headers=("Rend", "Rnd", "Armor Penetration", "Armor Piercing", "Penetration"),
+    lookalike=r"\b(ap|pen|pierce|piercing)\b",
     unsigned=True,
     is_absolute=False,
     other_spellings=(("-", 0),),
@@ -98,7 +99,7 @@ KEYWORDS = _effects(
     example="blast and lethal hits",
     side="attacker",
     headers=_RULES,
-    lookalikes=("description", "special"),
+    lookalike=_MORE_RULES,
 )
 TOUGHNESS = _number(
     "Toughness",
@@ -107,7 +108,8 @@ TOUGHNESS = _number(
     100,
     side="defender",
     headers=("T",),
-    required_unless="wound",
+    lookalike=r"^(tough|tou|tgh)",
+    replaced_by="wound",
     empty="none",
     other_spellings=_NONE,
 )
@@ -120,24 +122,35 @@ SAVE = _save(
 INVULNERABLE = _save(
     "Invulnerable save",
     "A save that nothing modifies; 7 is none.",
-    headers=("Inv", "inv_sv", "Invuln", "Invul", "Invuln Save", "Invulnerable Save"),
+    headers=("Inv", "inv_sv", "Invuln", "Invul", "Invuln Save", "Invulnerable Save", "ISv", "InSv", "Inv Save"),
+    lookalike=r"\binv|\b(i|in)? ?(sv|save)\b|\+\+|shield|aegis",
     cell_mistakes=(_WARD_MARK,),
     neutral=7,
 )
 WARD = _save(
     "Ward",
     "A roll of this or more cancels a point of damage (feel no pain); 7 is none.",
-    headers=("FNP", "Feel No Pain"),
+    headers=("FNP", "Feel No Pain", "Ward Save", "Wrd"),
+    lookalike=r"\b(ward|fnp|pain|shrug|regen|regeneration)\b",
     neutral=7,
 )
 WOUNDS = _number("Wounds", "The wounds of each model.", 1, 100, side="defender", headers=("W", "Health"))
-MODELS = _number("Models", "The models in the target unit.", 1, 100, side="defender", lookalikes=("size", "count"))
+MODELS = _number(
+    "Models",
+    "The models in the target unit.",
+    1,
+    100,
+    side="defender",
+    headers=("Unit Size",),
+    lookalike=r"\b(size|count|number|qty|quantity)\b",
+)
 TRAITS = _effects(
     "Traits",
     "The target's effects and types.",
     example="infantry and cover",
     side="defender",
-    headers=("Keywords", *_RULES),
+    headers=("Keywords", "Unit Keywords", *_RULES),
+    lookalike=_MORE_RULES,
 )
 BUFF = _effects("Buff", "Extra effects to compare, each in a row of its own.", example="none,reroll hits,+1 to hit")
 EXCESS = Words(
@@ -148,8 +161,7 @@ EXCESS = Words(
 NEEDED = _number("Models to slay", "How many models must be slain to count as a success.", 0, MODELS.most)
 EDITION = Words(
     "Edition",
-    "Whose rules apply.",
+    "Whose rules apply. With a column headed Rend, the default is sigmar-4.",
     tuple(EDITIONS),
-    hints=(("rend", "sigmar-4"), ("rnd", "sigmar-4")),
-    only_if_given=True,
+    lookalike=r"^(game|ruleset|system)$",
 )

@@ -16,13 +16,13 @@ _SINGLE_REROLLS = ("one_hit", "one_wound")
 
 def kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
     from rerolltables.engine.arrays import distinct
-    from rerolltables.engine.wargames.attack_rules import Rules, add_up, wound_roll
+    from rerolltables.engine.wargames.attack_rules import Rules, add_up, buff_for, wound_roll
     from rerolltables.engine.wargames.attack_sequence import solve
     from rerolltables.engine.wargames.squads import solve_squads
     from rerolltables.engine.wargames.weapons import Attacks, Catalog
 
     samples, place = distinct(*(rows.arrays[name] for name in _RULE_AXES))
-    effects, with_buff, without_buff = [], [], []
+    effects, with_buff, without_buff, single_rerolls = [], [], [], []
     rule_sets: dict[Rules, int] = {}  # the number of each in the catalog
 
     def number_of(edition: str, *stated: ParsedEffect) -> int:
@@ -30,12 +30,15 @@ def kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
 
     for row in samples:
         keywords, traits, buff, edition = (rows.parsed[name][rows.arrays[name][row]] for name in _RULE_AXES)
-        for_every_weapon = [parsed for parsed in buff.each if _field_of(parsed) not in _SINGLE_REROLLS]
+        applying = buff_for(keywords, buff, EDITIONS[edition])
+        for_every_weapon = [parsed for parsed in applying if _field_of(parsed) not in _SINGLE_REROLLS]
+        single_rerolls.append([name in map(_field_of, applying) for name in _SINGLE_REROLLS])
         effects.append((keywords, traits, buff))
         with_buff.append(number_of(edition, *keywords.each, *traits.each, *for_every_weapon))
         without_buff.append(number_of(edition, *keywords.each, *traits.each))
     catalog = Catalog.of([*rows.parsed["attacks"], *rows.parsed["damage"]], list(rule_sets))
 
+    one_hit, one_wound = np.take(single_rerolls, place, axis=0).T
     never = np.zeros(len(rows), bool)
     wound = np.where(np.isnan(rows["wound"]), wound_roll(rows["strength"], rows["toughness"]), rows["wound"])
     buffed = Attacks(
@@ -45,8 +48,8 @@ def kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
         damage=rows.arrays["damage"] + len(rows.parsed["attacks"]),
         carries=rows.holds("excess", "carries"),
         rules=np.take(with_buff, place),
-        one_hit=rows.each("buff", lambda buff: "one_hit" in map(_field_of, buff.each)),
-        one_wound=rows.each("buff", lambda buff: "one_wound" in map(_field_of, buff.each)),
+        one_hit=one_hit,
+        one_wound=one_wound,
         declines_lethal=never,
         **{name: rows[name] for name in _NUMBER_AXES},
     )
@@ -66,7 +69,8 @@ def kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
     count = len(has_buff)
     results: dict[str, Array | EncodedText] = {name: values[:count] for name, values in outcome._asdict().items()}
     gain = np.zeros(count)
-    gain[has_buff] = outcome.mean_lost[:count][has_buff] / outcome.mean_lost[count:][twin] - 1
+    unbuffed = outcome.mean_lost[count:][twin]
+    gain[has_buff] = outcome.mean_lost[:count][has_buff] / np.where(unbuffed > 0, unbuffed, np.nan) - 1
     if COST in options:  # every row of a group has the whole group's cost
         cost = rows[COST] if sizes is None else rows[COST][np.cumsum(sizes) - sizes]
         results |= {COST: cost, "lost_per_100": 100 * outcome.mean_lost[:count] / np.where(cost > 0, cost, np.nan)}
@@ -81,7 +85,8 @@ def _field_of(parsed: ParsedEffect) -> str:
 def _unknown_words(effects: Sequence[Effects]) -> tuple[str, ...]:
     """The words that do nothing. A word that an anti- effect names as its type of target is not one of them."""
     named = {word for some in effects for parsed in some.each for word in (*parsed.needs, *parsed.unless)}
-    return tuple(word for some in effects for word in some.unknown() if word not in named)
+    ignored = (parsed for some in effects for parsed in some.each if parsed.is_ignored)
+    return tuple(parsed.spelling for parsed in ignored if not (parsed.counts and parsed.spelling in named))
 
 
 def _ignored(words: Sequence[tuple[str, ...]], place: Array, sizes: Array | None) -> EncodedText:

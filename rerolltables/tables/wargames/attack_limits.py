@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import isnan
 
 from rerolltables.engine.wargames.editions import EDITIONS
-from rerolltables.errors import InputError
+from rerolltables.errors import InputError, Remedy, quoted
 from rerolltables.notation.effects import Effects
 from rerolltables.notation.roll_size import largest_total
 from rerolltables.notation.rolls import Roll
@@ -64,6 +64,18 @@ def _total_of(field: str, effects: Effects) -> float:
     return sum(largest_total(amount) if isinstance(amount, Roll) else amount for amount in amounts)
 
 
+def _check_blast(effects: Effects, edition: str) -> None:
+    for parsed in effects.each if edition != "40k-11" else ():
+        if parsed.effect and parsed.effect.spelling == "blast N":
+            raise InputError(
+                f"{quoted(parsed.spelling)} adds attacks only in 40k-11; in Kill Team the number is a distance",
+                remedies=[
+                    Remedy("For that edition", "edition", "40k-11"),
+                    Remedy("To leave it out of a list", "ignore", parsed.spelling),
+                ],
+            )
+
+
 def _check_squad(attackers: Sequence[int], attacks: Sequence[Roll]) -> None:
     if len(attackers) > MAX_WEAPONS:
         raise InputError(f"there are {len(attackers):,} weapons, and the limit is {MAX_WEAPONS}")
@@ -78,6 +90,8 @@ SQUADS = Grouping(
 )
 JOINT_LIMITS = (
     JointLimit(("attackers", "attacks"), _check_attacks),
+    JointLimit(("keywords", "edition"), _check_blast),
+    JointLimit(("buff", "edition"), _check_blast),
     JointLimit(("wound", "strength", "toughness"), _check_wound),
     JointLimit(("attackers", "attacks", "models", "keywords", "traits", "buff", "edition"), _check_hits, _hits_are_few),
 )

@@ -10,7 +10,7 @@ from rerolltables.tables.declare.axes import Values
 from rerolltables.tables.declare.columns import Column
 from rerolltables.tables.declare.deferred import np, pd
 from rerolltables.tables.declare.kernel_rows import Results, Rows
-from rerolltables.tables.declare.kind import AllValues, Chart, Kind, Layout, SharedKeywords
+from rerolltables.tables.declare.kind import EXAMPLE, AllValues, Chart, Kind, Layout, SharedKeywords
 from rerolltables.tables.declare.number_axis import Numbers
 from rerolltables.tables.declare.presentation import Alternative, Phrase, Presentation
 from rerolltables.tables.wargames.modifier import NATURALS, REROLLS, RULE, dice_of, every_face
@@ -64,13 +64,13 @@ _PRESENTATION = Presentation(
 
 def bucket(
     *,
-    dice: Annotated[Values, _DICE] = "1..20",
-    die: Annotated[Values, common.DIE] = 6,
-    target: Annotated[Values, _TARGET] = "2..6",
-    needed: Annotated[Values, _NEEDED] = "1..20",
-    rerolls: Annotated[Values, REROLLS] = "0,1",
-    modifier: Annotated[Values, _MODIFIER] = "0,1",
-    rule: Annotated[Values, RULE] = "failed,ones",
+    dice: Annotated[Values, _DICE, EXAMPLE] = "1..20",
+    die: Annotated[Values, common.DIE, EXAMPLE] = 6,
+    target: Annotated[Values, _TARGET, EXAMPLE] = "2..6",
+    needed: Annotated[Values, _NEEDED, EXAMPLE] = "1..20",
+    rerolls: Annotated[Values, REROLLS, EXAMPLE] = "0,1",
+    modifier: Annotated[Values, _MODIFIER, EXAMPLE] = "0,1",
+    rule: Annotated[Values, RULE, EXAMPLE] = "failed,ones",
     naturals: Annotated[Values, NATURALS] = "off",
     budget: Annotated[Values | None, _BUDGET] = "all",
     **shared: Unpack[SharedKeywords],

@@ -10,7 +10,7 @@ from rerolltables.tables.declare.axes import Values
 from rerolltables.tables.declare.columns import Column
 from rerolltables.tables.declare.deferred import np, pd
 from rerolltables.tables.declare.kernel_rows import Results, Rows
-from rerolltables.tables.declare.kind import Chart, Kind, Layout, SharedKeywords
+from rerolltables.tables.declare.kind import EXAMPLE, Chart, Kind, Layout, SharedKeywords
 from rerolltables.tables.declare.presentation import Phrase, Presentation
 
 _REROLLS = replace(
@@ -40,8 +40,8 @@ _PRESENTATION = Presentation(
 
 def equivalence(
     *,
-    die: Annotated[Values, common.DIE] = "4,6,8,10,12,20",
-    rerolls: Annotated[Values, _REROLLS] = "-3..3",
+    die: Annotated[Values, common.DIE, EXAMPLE] = "4,6,8,10,12,20",
+    rerolls: Annotated[Values, _REROLLS, EXAMPLE] = "-3..3",
     **shared: Unpack[SharedKeywords],
 ) -> "pd.DataFrame":
     """

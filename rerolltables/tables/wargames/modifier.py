@@ -11,7 +11,7 @@ from rerolltables.tables.declare.axes import Values, Words
 from rerolltables.tables.declare.columns import Column
 from rerolltables.tables.declare.deferred import Array, pd
 from rerolltables.tables.declare.kernel_rows import Results, Rows
-from rerolltables.tables.declare.kind import AllValues, Chart, Kind, Layout, SharedKeywords
+from rerolltables.tables.declare.kind import EXAMPLE, AllValues, Chart, Kind, Layout, SharedKeywords
 from rerolltables.tables.declare.presentation import Alternative, Phrase, Presentation
 
 if TYPE_CHECKING:
@@ -78,10 +78,10 @@ _PRESENTATION = Presentation(
 
 def modifier(
     *,
-    die: Annotated[Values, common.DIE] = "6,10",
-    target: Annotated[Values, common.TARGET] = "1..10",
-    rerolls: Annotated[Values, REROLLS] = "0..3",
-    modifier: Annotated[Values, common.MODIFIER] = "-3..3",
+    die: Annotated[Values, common.DIE, EXAMPLE] = "6,10",
+    target: Annotated[Values, common.TARGET, EXAMPLE] = "1..10",
+    rerolls: Annotated[Values, REROLLS, EXAMPLE] = "0..3",
+    modifier: Annotated[Values, common.MODIFIER, EXAMPLE] = "-3..3",
     rule: Annotated[Values, RULE] = "failed",
     naturals: Annotated[Values, NATURALS] = "off",
     points: Annotated[bool, common.POINTS] = False,

@@ -37,6 +37,7 @@ export class Explorer {
     this.menus = new SelectionMenus(table, chooseValue, (words) => this.sayNotFound([words]));
     addLayoutMenus(table);
     byId("notes").textContent = table.notes;
+    byId("assumed").replaceChildren(...table.assumed.map((note) => make("li", {}, note)));
     byId("about").textContent = table.details;
     const terms = table.columns.filter((column) => column.isInFile);
     byId("glossary").replaceChildren(

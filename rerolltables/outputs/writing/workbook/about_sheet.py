@@ -24,6 +24,7 @@ def add_about(book: Any, styles: Styles, origin: Origin, columns: Sequence[Colum
     facts = {
         "What it is": origin.details,
         "Rules": origin.dice_rules.for_readers.removeprefix("Rules: "),
+        "Notes": " ".join(origin.notes)[:30_000],
         "Rows": f"{rows:,}",
         "Command": origin.command[:2000],
         "Dice": "--tabletop in that command means physical dice." if "--tabletop" in origin.command else "",

@@ -35,6 +35,8 @@ def add_grid(book: Any, styles: Styles, formatted: FormattedGrid) -> SheetRows:
     put_note(sheet, styles, 1, how_to_read, widths)
     put_note(sheet, styles, 2, rules, widths)
     _add_headings(sheet, styles, formatted, left)
+    for row, note in enumerate(origin.notes, bottom + 2):
+        put_note(sheet, styles, row, note, widths)
 
     sheet.conditional_format(top, left, bottom, last, _colour_scale(grid))
     sheet.freeze_panes(top, left)

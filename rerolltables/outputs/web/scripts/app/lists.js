@@ -14,6 +14,7 @@ export class OwnLists {
     this.storageKey = `lists of ${table}`;
     this.onChange = onChange;
     this.uses = {}; // for each axis that the user has corrected, "2:Header", or "" for no column
+    this.own = new Set(); // the columns that the user has called their own, each like "2:Header"
     this.slots = [...this.element.querySelectorAll(".own-list")].map(
       (element, place) => new Slot(element, place, this),
     );
@@ -48,6 +49,7 @@ export class OwnLists {
     return [
       ["lists", this.filled.length],
       ...Object.entries(this.uses).map(([axis, column]) => ["use", `${axis}=${column}`]),
+      ...[...this.own].map((column) => ["own", column]),
     ];
   }
 
@@ -78,7 +80,7 @@ export class OwnLists {
 
   // Corrections name their columns, so they are dropped when the headers may have changed.
   changed({ keepsHeaders = false, run = null } = {}) {
-    if (!keepsHeaders) this.uses = {};
+    if (!keepsHeaders) [this.uses, this.own] = [{}, new Set()];
     this.draw();
     try {
       sessionStorage.setItem(this.storageKey, JSON.stringify(this.slots.map((slot) => stored(slot.list))));
@@ -94,6 +96,7 @@ export class OwnLists {
     if (!wanted || !this.filled.length)
       this.slots.forEach((slot, place) => (slot.list = (wanted && kept[place]) || null));
     this.uses = Object.fromEntries(saved.getAll("use").map((use) => use.split(/=(.*)/s)));
+    this.own = new Set(saved.getAll("own"));
     if (wanted) this.element.open = true;
     this.say(
       wanted > this.filled.length
@@ -116,17 +119,24 @@ export class OwnLists {
     this.filled.forEach((slot, place) => slot.showPreview(previews[place], place + 1));
   }
 
-  // Read a column as an axis, or with "" as the user's own. Its earlier axis is then read from no column, unless the
-  // other list has a column for it too.
-  correct(number, header, earlier, axis) {
-    if (earlier) {
-      const other = this.previews.findIndex(
-        (one, at) => at + 1 !== number && one.columns?.some(([, name]) => name === earlier),
-      );
-      const otherHeader = this.previews[other]?.columns.find(([, name]) => name === earlier)[0];
-      this.uses[earlier] = other < 0 ? "" : `${other + 1}:${otherHeader}`;
+  // Read a column as "damage", add it to that with "+damage", or with "" call it the user's own. "first_hit+damage"
+  // makes it the first axis, with the second one's columns added.
+  correct(number, header, choice) {
+    const column = `${number}:${header}`;
+    const columnsOf = (axis) =>
+      [axis, `+${axis}`]
+        .flatMap((value) => this.previews[number - 1].columns.filter(([other, its]) => its === value && other !== header))
+        .map(([other]) => `${number}:${other}`);
+    for (const [axis, columns] of Object.entries(this.uses)) {
+      if (!columns.split("+").includes(column)) continue;
+      this.uses[axis] = columnsOf(axis).join("+");
+      if (!this.uses[axis]) delete this.uses[axis];
     }
-    if (axis) this.uses[axis] = `${number}:${header}`;
+    const [whole, addedTo] = choice.split("+");
+    if (whole) this.uses[whole] = [column, ...(addedTo ? columnsOf(addedTo) : [])].join("+");
+    else if (addedTo) this.uses[addedTo] = [...columnsOf(addedTo), column].join("+");
+    if (choice) this.own.delete(column);
+    else this.own.add(column);
     this.onChange(null, 0);
   }
 }
@@ -211,8 +221,9 @@ class Slot {
     const heading = ([header, axis]) => {
       const select = byId("axis-menu").content.firstElementChild.cloneNode(true);
       select.setAttribute("aria-label", `What the column ${header} is`);
-      select.value = axis ?? "";
-      select.onchange = () => this.lists.correct(number, header, axis, select.value);
+      if (axis === null) select.add(new Option("choose…", "?"), 0);
+      select.value = axis ?? "?";
+      select.onchange = () => this.lists.correct(number, header, select.value);
       return make("th", { scope: "col", className: axis ? "is-axis" : "" }, make("div", {}, header), select);
     };
     const cell = ({ typed, read_as: readAs, problem }) => {

@@ -1,0 +1,58 @@
+"""The columns of a user's list that stay in the table as their own, and what they are called there."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import pyarrow as pa
+
+from rerolltables.inputs.lists.name_columns import likely_names
+from rerolltables.inputs.lists.own_columns import own_cells, own_column
+from rerolltables.inputs.lists.users_list import UsersList
+from rerolltables.tables.declare.columns import BAND, COST, PROBLEM, Column, free_name, normalize_name
+from rerolltables.tables.declare.kind import Kind
+
+
+def with_own_columns(
+    one: UsersList, kind: Kind, options: Collection[str], earlier: Sequence[str], has_problems: bool
+) -> UsersList:
+    """Keep the columns that are not axes. Rename any that clashes with a column of the table or an `earlier` list."""
+    table = one.sheet.table
+    columns = kind.columns_in(table.column_names) if one.is_output else ()
+    ours = {normalize_name(column.name) for column in (*kind.columns({*options, "points"}), *columns)}
+    ours |= {normalize_name(BAND), *([PROBLEM.name] if one.is_output or has_problems else [])}
+    axes, results = set(map(normalize_name, kind.axes)), {column.name for column in kind.results}
+    consumed = {
+        header
+        for source in one.columns.sources
+        for header in source.headers
+        if not source.stays and isinstance(source.meaning, Column) and source.meaning.name in kind.axes
+    }
+
+    names: dict[str, str] = {}
+    taken = {name.lower() for name in (*earlier, *table.column_names)}
+    in_earlier = {name.lower() for name in earlier}
+    for header in table.column_names:
+        word = normalize_name(header)
+        is_empty_axis = word in axes and table[header].null_count == len(table)
+        is_old_result = one.is_output and word in ours and (word not in axes or header in results)
+        is_cost = word == COST and header == one.cost_header
+        if header in consumed or is_empty_axis or is_old_result or is_cost:
+            continue
+        name = header
+        if word in ours:
+            name = free_name(f"your_{header}", taken)
+        elif header.lower() in in_earlier:
+            name = free_name(f"{Path(one.sheet.name).stem}_{header}" if Path(one.sheet.name).suffix else header, taken)
+        names[header] = name
+        taken.add(name.lower())
+
+    cells = pa.table(
+        {name: own_cells(one.sheet, header, one.decimal_mark).take(one.places) for header, name in names.items()}
+    )
+    own = tuple(own_column(name, cells[name]) for name in names.values())
+    # A column in players' notation names the rows only if there is no other.
+    name_column = min(likely_names(cells, own), key=lambda name: name in one.columns.used, default=None)
+    if one.group_header:
+        name_column = names.get(one.group_header)
+    return replace(one, own_names=names, own_cells=cells, own_columns=own, name_column=name_column)

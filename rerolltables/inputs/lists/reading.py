@@ -1,0 +1,69 @@
+"""Read the matched columns of a user's lists, leaving out those whose axis plays no part in any row."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from rerolltables.engine.arrays import Array
+from rerolltables.errors import blame
+from rerolltables.inputs.lists.axis_cells import expand_ranges, read_cells
+from rerolltables.inputs.lists.own_columns import find_decimal_mark
+from rerolltables.inputs.lists.sources import Columns
+from rerolltables.inputs.lists.total_rows import find_totals
+from rerolltables.inputs.lists.users_list import UsersList
+from rerolltables.inputs.request import Request
+from rerolltables.tables.declare.columns import Column, normalize_name
+from rerolltables.tables.declare.kind import Kind
+
+
+def read_columns(columns: Columns, request: Request) -> UsersList:
+    sheet = columns.sheet
+    results = {normalize_name(column.name) for column in request.kind.results if not column.added_by}
+    is_output = results <= set(map(normalize_name, sheet.table.column_names))
+    numbers = [one.header for one in columns.sources if isinstance(one.meaning, Column) and one.meaning.style != "text"]
+    decimal_mark = find_decimal_mark(sheet, numbers)
+    axis_cells = tuple(read_cells(source, request, decimal_mark, is_output) for source in columns.sources)
+    return UsersList(columns, is_output, decimal_mark, axis_cells)
+
+
+def plays_part(name: str, lists: Sequence[UsersList], request: Request, within: UsersList | None = None) -> Array:
+    """Whether an axis plays a part: in each row of the sheet `within`, or else in each case that there is.
+
+    It plays none where the axis that replaces it has a value, or where the axis that it needs has none.
+    """
+    axis = request.kind.list_axes[name]
+    other = axis.replaced_by or axis.needs
+    if not other:
+        return np.ones(1, bool)
+    has_value = np.array([value is not None for value in request.given.get(other, [None])])
+    for one in lists:
+        if cells := one.cells_of(other):
+            has_value = cells.has_value(other) | (cells.is_empty & has_value.all())
+            is_needed = (has_value if axis.needs else ~has_value) & ~cells.is_unreadable
+            return np.asarray(is_needed if one is within else is_needed.any(keepdims=True))
+    return np.asarray((has_value if axis.needs else ~has_value).any(keepdims=True))
+
+
+def without_unneeded(one: UsersList, unneeded: set[str]) -> UsersList:
+    """The columns of these axes become the user's own. An earlier output keeps them."""
+    kept = [cells for cells in one.axis_cells if one.is_output or cells.source.meaning.name not in unneeded]
+    dropped = [cells.source for cells in one.axis_cells if not any(cells is other for other in kept)]
+    reasons = {header: "it plays no part" for source in dropped for header in source.headers}
+    sources = tuple(cells.source for cells in kept)
+    columns = replace(one.columns, sources=sources, passed_over={**one.columns.passed_over, **reasons})
+    return replace(one, columns=columns, axis_cells=tuple(kept))
+
+
+def with_rows(one: UsersList, kind: Kind) -> UsersList:
+    """Expand the ranges, and find the rows of totals."""
+    table, used = one.sheet.table, one.columns.used
+    with blame(one.sheet.name):
+        places, picks = expand_ranges(one.axis_cells, len(table))
+    labels = {table.column_names[0], *[header for header in table.column_names if header not in used][:1]}
+    is_unreadable = np.zeros(len(table), bool)
+    for cells in one.axis_cells:
+        parameter = kind.parameters.get(cells.source.meaning.name)
+        is_unreadable |= cells.is_unreadable | (cells.is_empty & bool(parameter and parameter.is_example))
+    is_total = find_totals(table, list(labels), list(used), is_unreadable) if used else np.zeros(len(table), bool)
+    return replace(one, places=places, picks=tuple(picks), is_total=is_total[places])

@@ -1,0 +1,80 @@
+"""A column of a user's list that gives an axis, and a list whose columns have been matched to the axes."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from rerolltables.errors import InputError
+from rerolltables.inputs.lists.header_names import Meaning, axes_of
+from rerolltables.inputs.reading.sheet import Sheet
+from rerolltables.notation.matchup_text import Side
+from rerolltables.notation.sheet_cells import is_blank, is_placeholder, text_of_cell
+from rerolltables.tables.declare.axes import Axis
+
+_CELLS_TRIED = 1000
+
+
+class Source(NamedTuple):
+    """One column, or several that are read as one, and what it gives."""
+
+    header: str
+    meaning: Meaning
+    cells: pa.ChunkedArray
+    is_added: bool = False  # whether it is added to the axis, and is not the whole of it
+    is_chosen: bool = False  # by `use`
+    convert: Callable[[str], str] | None = None  # turns a cell into the text that the axis reads
+    other_headers: tuple[str, ...] = ()  # the other columns that `cells` were made from
+    stays: bool = False  # whether its columns also stay in the table, as the user's own
+    note: str = ""  # how it is read, if the user could not guess that
+
+    @property
+    def headers(self) -> tuple[str, ...]:
+        return (self.header, *self.other_headers)
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    """One list, and what its columns are taken to be."""
+
+    sheet: Sheet
+    side: Side | None = None  # None if it has axes of both sides, or of neither
+    sources: tuple[Source, ...] = ()
+    ignored: frozenset[str] = frozenset()  # the headers that the user called their own
+    passed_over: Mapping[str, str] = field(default_factory=dict)  # headers that name an axis but do not give it: why
+    described: frozenset[Side] = frozenset()  # the sides that it describes, for which no example is used
+
+    @property
+    def axes(self) -> set[str]:
+        """The axes that its columns give whole."""
+        return {name for source in self.sources if not source.is_added for name in axes_of(source.meaning)}
+
+    @property
+    def used(self) -> set[str]:
+        return {header for source in self.sources for header in source.headers}
+
+    def source_of(self, name: str) -> Source | None:
+        return next((one for one in self.sources if one.meaning.name == name and not one.is_added), None)
+
+    @cached_property
+    def free(self) -> list[str]:
+        """The headers that are neither used nor ignored. A wholly empty column cannot be an axis, so it is left out."""
+        table, settled = self.sheet.table, self.used | self.ignored
+        headers = (header for header in table.column_names if header not in settled)
+        return [header for header in headers if not len(table) or self.texts(header)]
+
+    def texts(self, header: str) -> list[str]:
+        """The first distinct cells of a column that are not blank."""
+        cells = self.sheet.table[header].unique()[:_CELLS_TRIED].to_pylist()
+        return [text_of_cell(cell) for cell in cells if not is_blank(cell)]
+
+    def holds_values(self, header: str, axis: Axis) -> bool:
+        """Whether any of a column's first cells is a value of this axis."""
+        for cell in self.texts(header):
+            with suppress(InputError):
+                if not is_placeholder(cell) and any(map(axis.counts, axis.expand(axis.cell_text(cell, None)))):
+                    return True
+        return False

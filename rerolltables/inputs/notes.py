@@ -1,0 +1,92 @@
+"""What was assumed or left out. These notes travel with the result, so they name no option and guess at nothing."""
+
+from collections.abc import Iterator
+
+from rerolltables.errors import listed, some_of
+from rerolltables.inputs.lists.bad_rows import report
+from rerolltables.inputs.lists.users_list import UsersList
+from rerolltables.inputs.plan import reachable
+from rerolltables.inputs.request import Request
+from rerolltables.inputs.resolved import Resolved
+from rerolltables.tables.declare.dice_rules import DICE_RULES
+
+_MAX_NAMED = 100
+
+
+def notes_on(resolved: Resolved, request: Request) -> Iterator[str]:
+    yield from _assumed(resolved, request)
+    yield from _not_covered(resolved)
+    for one in resolved.lists:
+        yield from _of_list(one)
+    yield from _ignored_words(resolved, request)
+    if resolved.kind.review:
+        yield from resolved.kind.review({name: resolved.good_values(name) for name in resolved.kind.axes})
+
+
+def columns_taken(resolved: Resolved) -> Iterator[str]:
+    """For each list, a sentence on which column gave which axes."""
+    for one in resolved.lists:
+        taken = []
+        for cells in one.axis_cells:
+            header, joint = listed(cells.source.headers), "added to" if cells.source.is_added else "as"
+            taken.append(header if cells.axes == [header] else f"{header} {joint} {listed(cells.axes)}")
+        side = f", the {one.columns.side}s" if one.columns.side and len(resolved.lists) > 1 else ""
+        if taken:
+            yield f"{one.sheet.name}{side}: the axes are from {'; '.join(taken)}."
+
+
+def _assumed(resolved: Resolved, request: Request) -> Iterator[str]:
+    """Each plain value. With lists, the neutral ones too, because a column for them may have been missed."""
+    plain, swept = [], []
+    for name, axis in resolved.kind.list_axes.items():
+        setting = resolved.settings[name]
+        is_noted = setting.source == "example" or (setting.source == "neutral" and resolved.lists)
+        if not is_noted or name in DICE_RULES or setting.follows:  # every output has a line for the rules
+            continue
+        if len(setting.values) > 1 or setting.is_all:
+            swept.append(axis.label.lower())
+        else:
+            reason = f" ({setting.reason})" if setting.reason else ""
+            plain.append(f"{axis.label.lower()} {axis.in_words(setting.values[0])}{reason}")
+    if plain:
+        yield f"Assumed: {', '.join(plain)}."
+    if swept and resolved.lists:
+        yield f"Each row is tried with several values of {listed(swept)}."
+
+
+def _not_covered(resolved: Resolved) -> Iterator[str]:
+    """A default that misses some values that the user's dice can reach."""
+    for name, everything in resolved.kind.all_values.items():
+        setting, axis = resolved.settings[name], resolved.kind.axes[name]
+        dice = [resolved.settings[other] for other in everything.depends_on if other not in ("modifier", "low_face")]
+        if setting.is_default and not setting.is_all and not all(one.is_default for one in dice):
+            values = reachable(resolved, name)
+            if set(values[1:]) - set(setting.values):  # the lowest always succeeds, so leaving it out loses nothing
+                yield f"By default {name} is {axis.spell(setting.values)}; all would be {axis.spell(values)}."
+
+
+def _of_list(one: UsersList) -> Iterator[str]:
+    file, columns = one.sheet.name, one.columns
+    yield from one.sheet.notes
+    in_use = {*columns.used, one.cost_header, one.group_header}
+    unused = [header for header, name in one.own_names.items() if header not in in_use and name != one.name_column]
+    named = [f"{header} ({why})" if (why := columns.passed_over.get(header)) else header for header in unused]
+    if named:
+        yield f"{file}: not used for the odds: {some_of(named, _MAX_NAMED)}."
+    for note in (*(source.note for source in columns.sources if source.note), *one.notes):
+        yield f"{file}: {note[0].lower()}{note[1:]}"
+    if rows := one.sheet.row_numbers[one.places[one.is_total]].tolist():
+        fate = "left out" if one.groups else "kept without results"
+        yield f"{file}: row {some_of(rows)} only adds up the others, so it is {fate}."
+    fate = "The whole group is" if one.groups else "Such rows are"
+    for line in report(fault for row in sorted(one.faults) for fault in one.faults[row]):
+        yield f"{line}{'' if line.endswith('?') else '.'} {fate} kept without results."
+
+
+def _ignored_words(resolved: Resolved, request: Request) -> Iterator[str]:
+    for name, axis in resolved.kind.axes.items():
+        if axis.joins_columns and (words := axis.ignored_in(resolved.good_values(name))):
+            yield f"Ignored in {axis.label.lower()}: {some_of(words, _MAX_NAMED)}."
+    headers = {header.lower() for one in resolved.lists for header in one.columns.ignored}
+    if words := [name for name in request.ignore if name.rpartition(":")[2].lower() not in headers]:
+        yield f"Left out on request: {listed(words)}."

@@ -1,0 +1,148 @@
+"""The axes of the `strike` table, with the headers and the cells that stat blocks and character sheets have."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from rerolltables.notation.abilities import SHORT_NAMES
+from rerolltables.notation.roll_parser import parse_roll
+from rerolltables.notation.roll_ranges import unfold_roll
+from rerolltables.notation.rolls import Roll, sort_key
+from rerolltables.tables import common
+from rerolltables.tables.any_roll import shared as any_roll
+from rerolltables.tables.declare.axes import Part
+from rerolltables.tables.declare.number_axis import Numbers
+
+NONE = "none"
+_NO_NUMBER = (("-", None), ("n/a", None))
+
+
+def _is_none(text: str) -> bool:
+    return text.strip().lower() in (NONE, "-", "n/a")
+
+
+def _roll_or_none(text: str) -> Roll | str:
+    return NONE if _is_none(text) else parse_roll(text)
+
+
+def _unfold_or_none(text: str) -> Iterable[str]:
+    return [text] if _is_none(text) else unfold_roll(text)
+
+
+def _none_first(roll: Roll | str) -> Any:
+    return () if isinstance(roll, str) else sort_key(roll)
+
+
+_ROLL_OR_NONE = replace(
+    any_roll.ROLL, parse=_roll_or_none, unfold=_unfold_or_none, key=_none_first, blank=NONE, abilities="modifier"
+)
+_AMOUNT_MISTAKES = (
+    (r"[ (]x ?\d+\)?$|^\d+ ?x ", "looks like several attacks; put their number in a column headed Attacks"),
+    (r"(/|\bor )[ \d(]{0,9}d\d", "has alternatives; give each its own row"),
+)
+_AMOUNT_DOUBTS = (
+    (
+        r" \([2-9]x\)$",
+        "could be several attacks or rerolls. For attacks, put their number in a column headed Attacks; for rerolls, "
+        "remove the space",
+    ),
+)
+
+ROLL = replace(any_roll.ROLL, description="The attack roll. In d20+5 the 5 is a bonus, and bonus is then 0 by default.")
+BONUS = replace(
+    _ROLL_OR_NONE,
+    label="Bonus",
+    description="Added to the natural roll: a number, or a roll like 5+d4.",
+    headers=("To Hit", "Attack Bonus", "Atk Bonus", "Hit Bonus", "Attack Modifier"),
+    signed_headers=("Attack", "Atk", "Hit"),
+    lookalike=r"^(hit|modifier|mod|attack|atk)$|^(?!.*\b(damage|dmg)\b).*\b(to hit|(attack|atk|hit) (roll|mod|bonus))",
+    cell_mistakes=(
+        (rf"^(dc|{SHORT_NAMES})\D{{0,20}}\d", "is a saving throw; put its number in a column headed Save DC"),
+        (r"\d ?/ ?[+-]\d", "has several attacks; give each its own row"),
+    ),
+    replaced_by="dc",
+)
+ARMOR = replace(
+    common.TARGET,
+    label="Armor",
+    description="The armor class: what the roll plus the bonus must reach.",
+    headers=("AC", "Armor Class"),
+    lookalike=r"^(defen[sc]e|def)$|\b(ac|armou?r class)\b",
+    is_absolute=True,
+    empty=NONE,
+    replaced_by="dc",
+)
+CRIT = Numbers(
+    "Critical from",
+    "The lowest natural roll that always hits, and rolls the damage dice twice.",
+    2,
+    common.TARGET.most,
+    cell_words=r"\s*[-\u2013]\s*20\b|(?<=\d)\s*[/,]?\s*\(?[x×] ?2\)?$",  # 19-20, and 19-20/x2
+    other_spellings=(("x2", 20),),
+    headers=("Crit Range", "Critical Range", "Threat Range", "Crit On"),
+    lookalike=r"^(crit|critical|threat)\b(?! (chance|rate|damage|dmg|extra))",
+    cell_mistakes=((r"x ?([013-9]|2\d)", "has a multiplier other than x2, which is not supported"),),
+    cell_doubts=((r"^[2-4](\.0+)?$", "could be a multiplier. For x2, write 20; for a range, write it like 3-20"),),
+    side="attacker",
+    replaced_by="dc",
+)
+DAMAGE = replace(
+    any_roll.ROLL,
+    label="Damage",
+    description="The damage of a hit, which is never under 0.",
+    headers=("Dmg",),
+    lookalike=r"^(base |weapon )?(damage|dmg)( dice| die| roll| 1)?$",
+    parts=(
+        Part("^(sneak(attack)?|(divine)?smite)(dice|damage|dmg)?$", once_in="first_hit"),
+        Part("(damage|dmg)(bonus|mod|plus)|^(damage|dmg)2$|(bonus|extra|additional|secondary)(damage|dmg)"),
+        Part("^(acid|cold|fire|force|lightning|necrotic|poison|psychic|radiant|thunder|magic)(damage|dmg)$"),
+    ),
+    cell_mistakes=_AMOUNT_MISTAKES,
+    cell_doubts=_AMOUNT_DOUBTS,
+    abilities="modifier",
+    is_amount=True,
+)
+ATTACKS = Numbers(
+    "Attacks",
+    "How many such attacks are made.",
+    1,
+    100,
+    is_absolute=True,
+    headers=("Number of Attacks", "Num Attacks", "No. of Attacks", "Attacks per Round", "Attacks per Turn"),
+    lookalike=r"\b(attacks|multiattack|swings|atks)\b|^(qty|quantity|count|times)$",
+    side="attacker",
+)
+FIRST_HIT = replace(
+    _ROLL_OR_NONE,
+    label="First hit",
+    description="The damage of the turn's first hit, in place of damage. An attack with none does not spend it.",
+    example="4d6+2, 2d6(1x)+4 or none",
+    cell_mistakes=_AMOUNT_MISTAKES,
+    cell_doubts=_AMOUNT_DOUBTS,
+    is_amount=True,
+)
+DC = Numbers(
+    "Save DC",
+    "A saving throw in place of the attack roll. Under this the target takes the damage, and otherwise half.",
+    common.TARGET.least,
+    common.TARGET.most,
+    empty=NONE,
+    other_spellings=_NO_NUMBER,
+    cell_words=rf"\bdc|\b({SHORT_NAMES}|sav|throw)[a-z]*|[()]",  # DC 15 Dex save
+    headers=("Save DC", "Spell DC", "Spell Save DC"),
+    lookalike=r"\bdc\b|^attack save$",
+    is_absolute=True,
+    cell_mistakes=((r"^[a-z ]*\bsav[a-z ]*$", "has no DC; add its number, like DC 15 Dex save"),),
+    side="attacker",
+)
+SAVE = replace(
+    common.MODIFIER,
+    label="Save bonus",
+    description="What the target adds to its roll against dc.",
+    headers=("Save Bonus", "Saving Throw", "Saving Throws", "Saves"),
+    lookalike="",
+    empty=NONE,
+    abilities="save",
+    needs="dc",
+    side="defender",
+)

@@ -1,0 +1,54 @@
+"""Look over the effects of a whole `attack` table: note those that are off, and ask about a type that is nearly met."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from rerolltables.engine.wargames.editions import EDITIONS, ONE_EDITION_ONLY
+from rerolltables.errors import TYPING_ERROR, InputError, Remedy, closest, listed, quoted
+from rerolltables.notation.effects import CONDITIONS, Effects, ParsedEffect, present_in
+from rerolltables.tables.wargames import attack_axes as axes
+
+
+def review_effects(values: Mapping[str, Sequence[Any]]) -> Iterator[str]:
+    keywords, traits, buffs = (
+        [axis.parsed(text) for text in dict.fromkeys(values[name])]
+        for name, axis in (("keywords", axes.KEYWORDS), ("traits", axes.TRAITS), ("buff", axes.BUFF))
+    )
+    stated = dict.fromkeys(parsed for effects in (*keywords, *traits, *buffs) for parsed in effects.each)
+    effects = [parsed for parsed in stated if parsed.effect]
+    for target in traits:
+        _check_types(target, {name for parsed in effects for name in parsed.types})
+
+    present = present_in(stated)
+    off: dict[str, list[str]] = {}  # by reason
+    for parsed in effects:
+        if reason := _why_off(parsed, present, set(values["edition"])):
+            off.setdefault(reason, []).append(parsed.spelling)
+    for reason, words in off.items():
+        yield f"Off {reason}: {', '.join(words)}."
+
+
+def _why_off(parsed: ParsedEffect, present: set[str], editions: set[str]) -> str | None:
+    """Why an effect applies in no row. None if it may apply in some."""
+    if parsed.needs and present.isdisjoint(parsed.needs):
+        wanted = listed(parsed.needs, "or")
+        return f"without {wanted}" if parsed.needs[0] in CONDITIONS else f"with no target of the type {wanted}"
+    rules = [EDITIONS[name] for name in editions]
+    if parsed.spelling in ONE_EDITION_ONLY and not any(parsed.spelling in one.abilities for one in rules):
+        return f"in {listed(sorted(editions))}"
+    if parsed.spelling == "stealth" and not any(one.stealth for one in rules):
+        return f"in {listed(sorted(editions))}"
+    return None
+
+
+def _check_types(target: Effects, wanted: set[str]) -> None:
+    """Ask about a target's word that nearly is a type which some effect names, like `jump infantry` or `vehical`."""
+    missing = sorted(wanted - present_in(target.each))
+    for word in (parsed.spelling for parsed in target.each if parsed.is_ignored and parsed.counts):
+        within = (name for name in missing if f" {name} " in f" {word} ")
+        if word not in wanted and (name := next(within, None) or closest(word, missing, TYPING_ERROR)):
+            raise InputError(
+                f"is a target with {quoted(word)} of the type {name}? If so, add {name} to its traits",
+                keywords=["traits"],
+                remedies=[Remedy("If not", "ignore", word)],
+            )
