@@ -92,22 +92,9 @@ def test_every_table_can_be_sent_to_a_helper(name):
     assert pickle.loads(pickle.dumps(sweep)).block(0) == sweep.block(0)
 
 
-@pytest.mark.parametrize(
-    ("files", "cores"),
-    [
-        ({"cpu.max": "250000 100000\n"}, 3),
-        ({"cpu.max": "max 100000\n"}, 64),
-        ({"cpu/cpu.cfs_quota_us": "50000\n", "cpu/cpu.cfs_period_us": "100000\n"}, 1),
-        ({"cpu/cpu.cfs_quota_us": "-1\n", "cpu/cpu.cfs_period_us": "100000\n"}, 64),
-    ],
-)
-def test_a_containers_quota_limits_the_workers(monkeypatch, tmp_path, files, cores):
-    (tmp_path / "cpu").mkdir()
-    for name, text in files.items():
-        (tmp_path / name).write_text(text)
-    monkeypatch.setattr(machine, "_CGROUP", tmp_path)
-    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(64), raising=False)
-    assert machine.count_workers(None) == cores
+def test_the_workers_are_the_cores_that_loky_allows(monkeypatch):
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
+    assert (machine.count_workers(None), machine.count_workers(3)) == (1, 3)
 
 
 def test_the_bar_moves_within_one_slow_block(monkeypatch):

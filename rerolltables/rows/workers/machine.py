@@ -1,10 +1,8 @@
 """How many cores, and how much memory and disk space, this computer has."""
 
-import os
 import shutil
 from contextlib import suppress
 from functools import cache
-from math import ceil
 from numbers import Integral
 from pathlib import Path
 
@@ -17,21 +15,12 @@ _CGROUP = Path("/sys/fs/cgroup")
 def count_workers(jobs: object) -> int:
     """The number of threads to use: every core, unless `jobs` says otherwise."""
     if jobs is None:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        return min(cores, _cpu_quota() or cores)
+        from loky import cpu_count  # it heeds a container's limit
+
+        return int(cpu_count())
     if not isinstance(jobs, Integral) or isinstance(jobs, bool) or not 1 <= int(jobs) <= 1024:
         raise InputError(f"jobs must be a whole number from 1 to 1024, not {quoted(jobs)}")
     return int(jobs)
-
-
-def _cpu_quota() -> int | None:
-    """A container's CPU limit in cores, from cgroup v2 or v1. None if there is no limit."""
-    for files in ["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]:
-        with suppress(OSError, ValueError):
-            quota, period = map(int, " ".join((_CGROUP / file).read_text() for file in files).split())
-            if quota > 0:
-                return ceil(quota / period)
-    return None
 
 
 def affordable_workers(jobs: int) -> int:
