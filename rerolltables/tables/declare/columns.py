@@ -167,10 +167,20 @@ def split_names(names: Names) -> list[str]:
 
 
 def free_name(name: str, taken: Iterable[str]) -> str:
-    """The name, numbered if it is taken. Spreadsheets do not tell names apart by case."""
-    used = {other.lower() for other in taken}
-    free, number = name, 1
-    while free.lower() in used:
-        number += 1
-        free = f"{name} ({number})"
-    return free
+    """The name, numbered if it is taken. To name many columns, `free_names` is much faster."""
+    return free_names([name], taken)[0]
+
+
+def free_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
+    """The names, each numbered if it is taken or came earlier. Spreadsheets do not tell names apart by case."""
+    used, result = set(map(str.lower, taken)), []
+    last_numbers: dict[str, int] = {}
+    for name in names:
+        free, number = name, last_numbers.get(name.lower(), 1)
+        while free.lower() in used:
+            number += 1
+            free = f"{name} ({number})"
+        last_numbers[name.lower()] = number
+        used.add(free.lower())
+        result.append(free)
+    return result

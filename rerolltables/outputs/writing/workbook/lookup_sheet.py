@@ -34,9 +34,10 @@ def add_lookup(book: Any, styles: Styles, origin: Origin, indexed: IndexedTable)
     results.sort(key=lambda column: not column.is_result)
     first = usual_row(indexed, names)
     lists = [[_choice(key, value) for value in indexed.levels(key.name)[0][:_MAX_LISTED]] for key in keys]
+    places = {name: place for place, name in enumerate(table.column_names)}
 
     def data(column: Column) -> str:
-        place = table.column_names.index(column.name)
+        place = places[column.name]
         return f"Data!{xl_range_abs(1, place, len(table), place)}"
 
     sheet.set_column(_FOUND, _FOUND + len(keys), None, None, {"hidden": True})

@@ -14,7 +14,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from rerolltables.errors import InputError, quoted
 from rerolltables.outputs.writing.workbook.cell_styles import Styles
-from rerolltables.tables.declare.columns import free_name
+from rerolltables.tables.declare.columns import free_names
 
 _LONGEST_TEXT = 32_767
 # Widths are in characters. A page holds this many when it is scaled down as far as is still legible.
@@ -96,10 +96,8 @@ def check_text_fits(text: str) -> None:
 
 def field_names(names: Sequence[str]) -> dict[str, str]:
     """Map column names to names that a pivot field can have: unique, printable, and under 255 characters."""
-    cleaned: dict[str, str] = {}
-    for name in names:
-        cleaned[name] = free_name(printable(name)[:240].strip() or "column", cleaned.values())
-    return cleaned
+    cleaned = free_names(printable(name)[:240].strip() or "column" for name in names)
+    return dict(zip(names, cleaned, strict=True))
 
 
 def printable(text: str) -> str:
