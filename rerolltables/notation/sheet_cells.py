@@ -1,6 +1,7 @@
 """What spreadsheets and their users put in cells: errors, placeholders, footnote marks and decimal commas."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 
 from rerolltables.errors import InputError, quoted
@@ -8,7 +9,8 @@ from rerolltables.notation.numerals import bare_number, parse_decimal, plain_tex
 
 FOOTNOTE_MARKS = "*†‡"
 NO_SAVED_VALUE = "#NOT-CALCULATED!"  # the reader of workbooks puts this in place of a formula that was never calculated
-GROUPED = r"^[^\d.,]*[1-9]\d{0,2}([.,' ]\d{3})+[^\d.,]*$"  # 1,000 or 1.000: thousands, or three decimals?
+ERROR_VALUE = r"#[A-Z][A-Z/0_-]+[!?]?|Err:\d+"
+_GROUPED = r"^[^\d.,]*[1-9]\d{0,2}([.,' ]\d{3})+[^\d.,]*$"  # 1,000 or 1.000: thousands, or three decimals?
 
 _PLACEHOLDERS = ("", "-", "na", "n/a", "#n/a", "nan", "null")
 
@@ -37,8 +39,17 @@ def check_no_error(cell: object) -> None:
     if text.startswith(NO_SAVED_VALUE):
         address = text.removeprefix(NO_SAVED_VALUE)
         raise InputError(f"its formula has no saved value{address}. Open the file in a spreadsheet, and save it")
-    if re.fullmatch(r"(#[A-Z][A-Z/0_-]+[!?]?|Err:\d+)( \(cell \w+\))?", text):
+    if re.fullmatch(rf"({ERROR_VALUE})( \(cell \w+\))?", text):
         raise InputError(f"it holds the error {text}. Correct its formula, or type a value")
+
+
+def decimal_mark_in(cells: Iterable[str], otherwise: str | None) -> str | None:
+    """The decimal mark that these cells show. `otherwise` if none shows one, and None if they disagree."""
+    endings = (re.search(r"\d([.,])\d+\D*$", cell) for cell in cells)
+    seen = {ending[1] for ending in endings if ending and not re.match(_GROUPED, ending.string)}
+    if not seen:
+        return otherwise
+    return seen.pop() if len(seen) == 1 else None
 
 
 def with_decimal_point(cell: str, decimal_mark: str | None, *, is_whole: bool, may_be_large: bool) -> str:
@@ -51,10 +62,10 @@ def with_decimal_point(cell: str, decimal_mark: str | None, *, is_whole: bool, m
         return cell
     if "." in text and "," in text:
         separator, last = sorted(".,", key=text.rindex)
-        if not re.match(GROUPED, text.rpartition(last)[0]) or text.count(last) > 1:
+        if not re.match(_GROUPED, text.rpartition(last)[0]) or text.count(last) > 1:
             return cell  # it is not a number in any language, which the caller will report
         text = text.replace(separator, "")
-    elif match := re.match(GROUPED, text):
+    elif match := re.match(_GROUPED, text):
         separator = match[1][0]
         is_not_the_mark = may_be_large and decimal_mark not in (None, separator)
         if separator in "' " or text.count(separator) > 1 or is_not_the_mark:
@@ -66,7 +77,7 @@ def with_decimal_point(cell: str, decimal_mark: str | None, *, is_whole: bool, m
 
 def number_in(cell: str) -> float | None:
     """The number in a cell of a user's own column, like `-0`, `1,5`, `3+` or `12*`. None if it is not clearly one."""
-    if not re.search(r",\d{3}(?!\d)", cell):
-        with suppress(InputError):
-            return float(parse_decimal(cell.replace(",", "."), "", "", FOOTNOTE_MARKS + '+"x%')) + 0.0
+    with suppress(InputError):
+        text = with_decimal_point(cell, None, is_whole=False, may_be_large="," in cell)
+        return float(parse_decimal(text, "", "", FOOTNOTE_MARKS + '+"x%')) + 0.0
     return None

@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from rerolltables.errors import Cell, InputError
-from rerolltables.inputs.lists.own_columns import own_cells
+from rerolltables.inputs.lists.own_columns import own_cells, with_points
 from rerolltables.inputs.reading.sheet import Sheet
 from rerolltables.notation.sheet_cells import is_blank, is_placeholder
 from rerolltables.rows.arrow_cells import arrow_type
@@ -45,10 +45,10 @@ class ColumnReader:
 
     def _plain_results(self, cells: pa.ChunkedArray, column: Column) -> pa.ChunkedArray | None:
         """Convert a column of results in one step. None if some cell needs the slow parser."""
-        if cells.type == pa.string() and column.style != "whole" and self.decimal_mark != ".":
-            if self.decimal_mark is None or pc.any(pc.match_substring(cells, ".")).as_py():
-                return None
-            cells = pc.replace_substring(cells, ",", ".")
+        if cells.type == pa.string() and column.style != "whole":
+            cells = with_points(cells, self.decimal_mark)
+        if cells is None:
+            return None
         with suppress(pa.ArrowInvalid):
             values = cells.cast(arrow_type(column))
             least, most = (0, 1) if column.is_chance else (-(2**53), 2**53)
