@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import rerolltables as rt
+from rerolltables.inputs.reading.read_any import read_sheet
 
 WEAPONS = "name|S|AP|\nGun|4|-0|\nCannon|16|-4|\nCoil|2D6|-2|\nMaul|9|-2|\n"
 
@@ -27,11 +28,11 @@ def test_a_mostly_numeric_column_acts_as_numbers_and_stays_as_typed(ok, run):
     assert ok("query w.xlsx") == ok("query w.csv")
 
 
-def test_the_sheet_that_was_read_is_named(run):
+def test_the_sheet_that_was_read_is_named():
     with pd.ExcelWriter("book.xlsx") as book:
         pd.DataFrame({"item": ["axe"], "price": 3}).to_excel(book, sheet_name="Shop", index=False)
         pd.DataFrame({"die": [6], "rerolls": 1}).to_excel(book, sheet_name="Dice", index=False)
-    assert "read the sheet Dice. For another, write book.xlsx#Shop" in run("query book.xlsx").err
+    assert read_sheet("book.xlsx", {"die", "rerolls"}).notes == ("book.xlsx: the sheet Dice was read, and not Shop.",)
 
 
 def test_a_file_that_could_be_several_tables_claims_none_and_still_pivots(ok):

@@ -1,25 +1,26 @@
-"""Find a table among a sheet's rows: its header, which may take two rows, and any note under it."""
+"""Find a table among a sheet's rows by its header, which may take two rows."""
 
 import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import islice, pairwise, zip_longest
 from typing import NamedTuple
 
-from rerolltables.errors import InputError
+from rerolltables.errors import InputError, quoted, some_of
+from rerolltables.inputs.reading.limits import HEADER_WITHIN
 from rerolltables.tables.declare.columns import normalize_name
 
-_HEADER_WITHIN = 200  # rows
 _LONGEST_NAME = 100  # characters; longer text names no column of ours, and patterns would be slow on it
 
 NumberedRow = tuple[int, list[str]]  # a row that is not empty, after its number in the sheet
 
 _UNIT = re.compile(r"\s*(?:[(\[][^()\[\]]*[)\]]|[\s,_/-](?:in )?(?:points|pts\.?|sides|size|count))\s*$", re.IGNORECASE)
+_DICE = re.compile(r"\s*\d*d\d+(?:\s*[-+−]\s*\d*d?\d+)*\s*", re.IGNORECASE)
 
 
 class Header(NamedTuple):
     names: list[str]
     row: int  # the number of its last row
-    has_known_names: bool
+    known: tuple[int, ...]  # the places of the names that we know
 
 
 def without_unit(header: str) -> str:
@@ -27,50 +28,79 @@ def without_unit(header: str) -> str:
     return _UNIT.sub("", header) if len(header) < _LONGEST_NAME else header
 
 
-def _header_score(row: Sequence[str], known: Collection[str]) -> tuple[int, int]:
+def header_score(row: Collection[str], known: Collection[str]) -> tuple[int, int]:
     """How much a row looks like the header: first how many known names it has, and then how many filled cells."""
-    count = len({_name_in(cell) for cell in row if not _is_number(cell)}.intersection(known))
-    if count == 1 and any(map(_is_number, row)):  # a row of data that happens to be called Total
+    distinct = set(row)
+    count = len({_name_in(cell) for cell in distinct if not _is_number(cell)}.intersection(known))
+    if count == 1 and any(map(_is_number, distinct)):  # a row of data that happens to be called Total
         count = 0
-    return count, sum(bool(cell.strip()) for cell in row)
+    return count, _count_filled(row)
 
 
-def find_header(rows: Iterable[list[str]], known: Collection[str]) -> Header:
-    top = _top_rows(rows)
+def top_rows(rows: Iterable[NumberedRow]) -> list[NumberedRow]:
+    """The rows that could be the header."""
+    return list(islice(((number, row) for number, row in rows if "".join(row).strip()), HEADER_WITHIN))
+
+
+def find_header(rows: Iterable[NumberedRow], known: Collection[str]) -> Header:
+    top = top_rows(rows)
     if not top:
         raise InputError("it is empty")
     headers = [top[0][1], *(_joined(above, row, known) for (_, above), (_, row) in pairwise(top))]
-    place = max(range(len(top)), key=lambda place: _header_score(headers[place], known))
-    header = Header(headers[place], top[place][0], _header_score(headers[place], known)[0] > 0)
-    if not header.has_known_names and _looks_like_data(header.names):
-        return Header(headers[0], top[0][0], False)
+    scores = [header_score(names, known) for names in headers]
+    place = scores.index(max(scores))
+    names = headers[place]
+    places = tuple(at for at, name in enumerate(names) if scores[place][0] and _name_in(name) in known)
+    header = Header(names, top[place][0], places)
+    if not places and _looks_like_data(names):
+        if all(map(_is_number, headers[0][:2])):  # a grid has numbers in its header too, but not in the corner
+            raise _missing_header(headers[0])
+        return Header(headers[0], top[0][0], ())
+    first = min(next(at for at, cell in enumerate(row) if cell.strip()) for _, row in top)
+    labels = _known_among((cell for _, row in top for cell in row[first : first + 1]), known)
+    if places == (first,) and len(labels) > 1:
+        raise _on_its_side(labels)
     for number, row in top[:place]:
-        if len(row) >= len(header.names) > 1 and _looks_like_data(row):
+        is_full = _count_filled(row) >= _count_filled(names) > 2 and any(map(_is_number, row))
+        if is_full or (len(row) >= len(names) > 1 and _looks_like_data(row)):
+            if not places and labels:
+                raise _on_its_side(labels)
             raise InputError(f"row {number} looks like data, but it is above the header in row {header.row}")
     return header
 
 
-def header_scores(rows: Iterable[list[str]], known: Collection[str]) -> list[tuple[int, int]]:
-    """The score of each of the rows that could be the header."""
-    return [_header_score(row, known) for _, row in _top_rows(rows)] or [(0, 0)]
+def check_list_header(names: Sequence[str], rows: Sequence[Sequence[str]], known: Collection[str]) -> None:
+    """Refuse a list with no known name in its header, if its first rows show that this is no header at all."""
+    if len(_known_among(names, known)) > any(map(_is_number, names)) or not names:
+        return
+    if labels := _known_among((row[0] for row in rows), known):
+        raise _on_its_side(_known_among(names[:1], known) + labels)
+    over_numbers = [name for at, name in enumerate(names) if rows and all(_is_number(row[at]) for row in rows)]
+    if over_numbers and all(_is_number(without_unit(name)) for name in over_numbers):
+        raise _missing_header(names)
 
 
-def _top_rows(rows: Iterable[list[str]]) -> list[NumberedRow]:
-    filled = ((number, row) for number, row in enumerate(rows, 1) if "".join(row).strip())
-    return list(islice(filled, _HEADER_WITHIN))
+def _missing_header(first_row: Sequence[str]) -> InputError:
+    return InputError(
+        f"the header row is missing: the first row, {quoted(', '.join(first_row))}, looks like data. "
+        "Add a row above it that names each column"
+    )
 
 
-def count_notes(last: Sequence[NumberedRow], width: int) -> int:
-    """How many of a table's last rows are a note: only words, in few of its columns, and set off by an empty row."""
-    count = 0
-    for place in range(len(last) - 1, 0, -1):
-        number, row = last[place]
-        filled = [cell for cell in row if cell.strip()]
-        if len(filled) > max(width // 2, 1) or width < 2 or not all(map(_is_prose, filled)):
-            break
-        if number > last[place - 1][0] + 1:
-            count = len(last) - place
-    return count
+def _on_its_side(labels: Sequence[str]) -> InputError:
+    return InputError(
+        f"the table lies on its side, with {some_of(labels)} down its first column instead of across its first row. "
+        "In a spreadsheet, copy the table, and paste it into a new sheet with Paste Special and Transpose"
+    )
+
+
+def _known_among(cells: Iterable[str], known: Collection[str]) -> list[str]:
+    """The cells that are known names, with one for each name."""
+    return list({_name_in(cell): cell.strip() for cell in cells if _name_in(cell) in known}.values())
+
+
+def _count_filled(row: Iterable[str]) -> int:
+    return sum(bool(cell.strip()) for cell in row)
 
 
 def _joined(above: list[str], row: list[str], known: Collection[str]) -> list[str]:
@@ -98,8 +128,6 @@ def _looks_like_data(row: Sequence[str]) -> bool:
 
 
 def _is_number(cell: str) -> bool:
-    return cell.strip().lstrip("dD+-−").rstrip("x%+").replace(",", "").replace(".", "").isdecimal()
-
-
-def _is_prose(cell: str) -> bool:
-    return bool(re.search(r"[^\W\d_]{3}", cell)) and not re.match(r"\W*\d*d[\d%{f]\b|\W*\d*d\d", cell, re.IGNORECASE)
+    """Whether it is a number or a plain roll, as players write them."""
+    bare = cell.strip().lstrip("dD+-−").rstrip("x%+").replace(",", "").replace(".", "")
+    return bare.isdecimal() or (len(cell) < _LONGEST_NAME and bool(_DICE.fullmatch(cell)))

@@ -10,6 +10,8 @@ from pathlib import Path
 import pyarrow as pa
 
 from rerolltables.errors import InputError, blame
+from rerolltables.inputs.reading.find_header import check_list_header
+from rerolltables.inputs.reading.limits import HEADER_WITHIN, MAX_COLUMNS
 from rerolltables.inputs.reading.read_csv import CsvFile
 from rerolltables.inputs.reading.read_parquet import ParquetSource, open_parquet
 from rerolltables.inputs.reading.sheet import Sheet
@@ -24,7 +26,7 @@ Sheets = CsvFile | ParquetSource | list[Sheet]  # a sheet for each block; a work
 
 
 def read_sheet(source: object, known: Collection[str], encoding: str | None = None) -> Sheet:
-    """All the rows of a source, in memory."""
+    """All the rows of a user's list, in memory."""
     opened = open_source(source, known, encoding)
     if isinstance(opened, CsvFile):
         check_memory(12 * opened.blocks[-1].stop, f"reading {opened.name}", "Use fewer rows")
@@ -32,7 +34,13 @@ def read_sheet(source: object, known: Collection[str], encoding: str | None = No
         check_memory(40 * opened.rows * len(opened.schema), f"reading {opened.name}", "Use fewer rows")
     sheet = Sheet.joined([opened[number] for number in range(len(opened))])
     empty = [name for name in sheet.unnamed if sheet.table[name].null_count == len(sheet.table)]
-    return replace(sheet, table=sheet.table.select(sheet.wanted_columns(empty)))
+    sheet = replace(sheet, table=sheet.table.select(sheet.wanted_columns(empty)))
+    with blame(sheet.name):
+        if sheet.table.num_columns > MAX_COLUMNS:
+            raise InputError(f"it has {sheet.table.num_columns:,} columns, and the limit is {MAX_COLUMNS:,}")
+        if not sheet.is_typed:
+            check_list_header(sheet.table.column_names, sheet.texts(0, HEADER_WITHIN), known)
+    return sheet
 
 
 def open_source(source: object, known: Collection[str], encoding: str | None = None) -> Sheets:
@@ -59,9 +67,8 @@ def open_source(source: object, known: Collection[str], encoding: str | None = N
         return open_parquet(name, [path])
     with blame(name):
         if start.startswith(_WORKBOOK_STARTS):
-            from rerolltables.inputs.reading.read_xlsx import read_workbook
+            from rerolltables.inputs.reading.read_workbook import read_workbook
 
-            check_memory(12 * path.stat().st_size, "reading it", "Save it as CSV or Parquet, which can be of any size")
             return [read_workbook(name, path, sheet_name, known)]
         if start.lstrip().lower().startswith(b"<!doctype html>") or path.suffix.lower() == ".md":
             raise InputError("pages and Markdown are written for people, not read back; use the CSV, xlsx or Parquet")

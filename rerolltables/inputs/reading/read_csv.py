@@ -1,14 +1,15 @@
 """Read CSV and TSV, with any separator and encoding, and with titles or notes around the table.
 
 A file of any size is read the same way. It is cut at the ends of rows into blocks, checking its quotes on the way,
-and pyarrow splits each block into cells of text.
+and pyarrow splits each block into cells of text. pyarrow's own `open_csv` does not do for this: it silently takes the
+rows after an unclosed quote for one cell, and it cannot go back to a block.
 """
 
 import csv
 import hashlib
 import io
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -19,14 +20,14 @@ import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
 from rerolltables.errors import Cell, InputError, blame
-from rerolltables.inputs.reading.find_header import Header, find_header, header_scores
+from rerolltables.inputs.reading.find_header import Header, find_header, header_score, top_rows
+from rerolltables.inputs.reading.limits import MAX_COLUMNS, is_too_sparse
 from rerolltables.inputs.reading.sheet import Sheet
-from rerolltables.inputs.reading.text_encoding import decode, detect_encoding
-from rerolltables.remarks import remark, warn
+from rerolltables.inputs.reading.text_encoding import MAX_BYTES, decode, detect_encoding
 from rerolltables.rows.workers.machine import check_memory
 
 BLOCK_BYTES = 2**22
-_SAMPLE_BYTES = 100_000  # for finding the encoding, the separator and the header
+_SAMPLE_BYTES = 100_000  # for finding the separator and the header
 _LONGEST_CELL = 2**20  # bytes; a quote that stays open for longer was never closed
 _SEPARATORS = ",;\t|"
 _SEP_LINE = re.compile(r'"?sep=([ -~\t])"?[,;\t ]*(?=[\r\n]|$)', re.IGNORECASE)  # Excel's way to name the separator
@@ -42,7 +43,8 @@ class Dialect(NamedTuple):
         """Detect the dialect. Unless a `sep=` line names it, the separator is the one that gives the best header."""
 
         def best_header(separator: str) -> tuple[int, int]:
-            scores = header_scores(cls(separator, False).split(sample), known)
+            top = top_rows(enumerate(cls(separator, False).split(sample), 1))
+            scores = [header_score(row, known) for _, row in top] or [(0, 0)]
             has_known_names = max(scores)[0] > 0
             return max(scores) if has_known_names else scores[0]
 
@@ -83,6 +85,7 @@ class Block(NamedTuple):
     start: int  # in bytes
     stop: int
     first_row: int  # as a spreadsheet would number it
+    rows: int
 
 
 @dataclass(frozen=True)
@@ -94,17 +97,24 @@ class CsvFile:
     dialect: Dialect
     header: Header
     blocks: tuple[Block, ...]
+    notes: tuple[str, ...]
 
     @classmethod
     def open(cls, name: str, content: Path | bytes, known: Collection[str], encoding: str | None) -> "CsvFile":
         """Find the header and the blocks. `known` are the names that the header is likely to have."""
-        content = _in_utf8(name, content, encoding)
+        with _binary(content) as file:
+            chosen = encoding or detect_encoding(file.read(MAX_BYTES))
+        is_guess = not encoding and not chosen.lower().startswith(("ascii", "utf"))
+        notes = (f"{name}: its text was read as {chosen}. If its letters look wrong, save it as CSV UTF-8.",)
+        content = _in_utf8(content, chosen)
         with _binary(content) as file:
             sample = file.read(_SAMPLE_BYTES).decode("utf-8-sig", "replace")  # it may end inside a character
             dialect = Dialect.of(sample, known)
             blocks = tuple(_cut_into_blocks(name, file, dialect))
-        header = find_header(dialect.split(_SEP_LINE.sub("", sample, count=1)), known)
-        return cls(name, content, dialect, header, blocks)
+        rows = list(enumerate(dialect.split(_SEP_LINE.sub("", sample, count=1)), 1))
+        header = find_header(rows, known)
+        _check_size(header, blocks, sampled_rows=len(rows))
+        return cls(name, content, dialect, header, blocks, notes if is_guess else ())
 
     def __len__(self) -> int:
         return len(self.blocks)
@@ -121,10 +131,10 @@ class CsvFile:
         sheet = Sheet.of_text(self.name, self.header.names, table.columns, even_numbers)
         if uneven:
             sheet = Sheet.joined([sheet, Sheet.of_cells(self.name, self.header.names, uneven.items())])
-        sheet = replace(sheet, decimal_mark="." if self.dialect.separator == "," else None)
+        sheet = replace(sheet, decimal_mark="." if self.dialect.separator == "," else None, notes=self.notes)
         sheet = sheet.under(self.header, is_last=block is self.blocks[-1])
-        if block is self.blocks[-1] and len(sheet.table) and (last := int(sheet.row_numbers[-1])) in uneven:
-            self._warn_if_cut_short(last, uneven[last])
+        if block is self.blocks[-1] and not data.endswith((b"\n", b"\r")):
+            sheet = self._with_cut_row_as_fault(sheet, uneven, int(numbers[-1]))
         has_apostrophes = b"'" in data or "'" in "".join(self.header.names)
         return sheet.without_formula_guards() if has_apostrophes else sheet
 
@@ -163,12 +173,37 @@ class CsvFile:
             raise InputError(f"cannot be read as CSV: {error}") from None
         return table, uneven
 
-    def _warn_if_cut_short(self, number: int, last_row: list[str]) -> None:
-        named = sum(bool(name.strip()) for name in self.header.names)
-        if len(last_row) < named:
-            warn(
-                f"{self.name}: the last row, row {number}, has only {len(last_row)} of {named} cells. "
-                "The file may have been cut short."
+    def _with_cut_row_as_fault(self, sheet: Sheet, uneven: dict[int, list[str]], last: int) -> Sheet:
+        """The file stops inside its last row. If only that row is short, the rest of it may be lost."""
+        width = max(place for place, name in enumerate(self.header.names, 1) if name.strip())
+        short = [number for number, row in uneven.items() if len(row) < width]
+        if sheet.row_numbers[np.isin(sheet.row_numbers, short)].tolist() != [last]:
+            return sheet
+        fault = (
+            f"it has only {len(uneven[last])} of {width} cells, so the file may have been cut short. Save or copy the "
+            "file again. If the row is complete, press Enter at its end"
+        )
+        return replace(sheet, faults={**sheet.faults, last: fault})
+
+
+def _check_size(header: Header, blocks: Sequence[Block], sampled_rows: int) -> None:
+    width = len(header.names)
+    if width > MAX_COLUMNS:
+        raise InputError(
+            f"row {header.row} has {width:,} columns, and the limit is {MAX_COLUMNS:,}. "
+            "Delete the columns that are not part of the table"
+        )
+    if (
+        header.row == sampled_rows
+        and blocks[-1].stop > _SAMPLE_BYTES
+        and sum(block.rows for block in blocks) > header.row
+    ):
+        raise InputError(f"its header must end within the first {_SAMPLE_BYTES:,} bytes. Use fewer or shorter names")
+    for block in blocks:
+        if is_too_sparse(block.rows, width, block.stop - block.start):
+            raise InputError(
+                f"it has {width:,} columns, and nearly all their cells down to row {block.first_row + block.rows - 1} "
+                "are missing. Delete the rows and the columns that are not part of the table"
             )
 
 
@@ -176,18 +211,14 @@ def _binary(content: Path | bytes) -> io.BufferedReader | io.BytesIO:
     return content.open("rb") if isinstance(content, Path) else io.BytesIO(content)
 
 
-def _in_utf8(name: str, content: Path | bytes, encoding: str | None) -> Path | bytes:
-    """The content as UTF-8. A file that is in UTF-8 already stays on disk; any other is converted in memory."""
+def _in_utf8(content: Path | bytes, encoding: str) -> Path | bytes:
+    """A file that is in UTF-8 already stays on disk. Any other is converted in memory, so that it can be cut."""
+    if encoding.lower() in ("ascii", "utf-8", "utf-8-sig"):
+        return content
     with _binary(content) as file:
-        chosen = encoding or detect_encoding(file)
-        if chosen.lower() in ("ascii", "utf-8", "utf-8-sig"):
-            return content
-        check_memory(5 * file.seek(0, io.SEEK_END), f"reading {chosen}", "Save it as UTF-8, which can be of any size")
+        check_memory(5 * file.seek(0, io.SEEK_END), f"reading {encoding}", "Save it as UTF-8, which can be of any size")
         file.seek(0)
-        text = decode(file.read(), chosen)
-    if not encoding and not chosen.lower().startswith("utf"):
-        remark(f"{name}: read as {chosen}. If its letters look wrong, name the right encoding with --encoding.")
-    return text.encode()
+        return decode(file.read(), encoding).encode()
 
 
 def _cut_into_blocks(name: str, file: BinaryIO, dialect: Dialect) -> Iterator[Block]:
@@ -213,9 +244,10 @@ def _cut_into_blocks(name: str, file: BinaryIO, dialect: Dialect) -> Iterator[Bl
             )
         if not data and not is_last:
             raise InputError(f"row {row} is too long for a table, so this may not be a CSV file")
-        yield Block(start, start + len(data), row)
+        breaks = _count_lines(data) - quoted_breaks
+        yield Block(start, start + len(data), row, breaks + (not data.endswith((b"\n", b"\r"))))
         start = size if is_last else start + len(data)
-        row += _count_lines(data) - quoted_breaks
+        row += breaks
 
 
 def _whole_rows(data: bytes) -> bytes:

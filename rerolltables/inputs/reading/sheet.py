@@ -9,11 +9,11 @@ import pyarrow as pa
 
 from rerolltables.engine.arrays import Array
 from rerolltables.errors import quoted
-from rerolltables.inputs.reading.find_header import Header, NumberedRow, count_notes, find_header
-from rerolltables.remarks import remark
+from rerolltables.inputs.reading.find_header import Header, NumberedRow, find_header
+from rerolltables.inputs.reading.footnotes import count_notes
 from rerolltables.rows.arrow_cells import to_arrow
 from rerolltables.rows.files.cell_text import FORMULA_START
-from rerolltables.tables.declare.columns import BAND, free_name
+from rerolltables.tables.declare.columns import BAND, free_names
 from rerolltables.tables.declare.deferred import pc
 
 _LONGEST_NOTE = 20  # rows
@@ -28,34 +28,50 @@ class Sheet:
     record: Mapping[str, Any] = field(default_factory=dict)
     is_typed: bool = False  # whether the file has types, so that its text is known not to be numbers
     unnamed: frozenset[str] = frozenset()  # the columns with no header, which are named here by their numbers
-    faults: Mapping[int, str] = field(default_factory=dict)  # by row number: the rows with more cells than the header
+    faults: Mapping[int, str] = field(default_factory=dict)  # by row number: why a row does not fit the header
     merged: frozenset[tuple[int, str]] = frozenset()  # the row and header of each cell merged with the one above it
     notes: tuple[str, ...] = ()  # what was assumed or left out in reading it; they travel with the result
 
     @classmethod
     def of_rows(cls, name: str, rows: Sequence[list[str]], known: Collection[str]) -> "Sheet":
         """From rows of text, which may have a title above the header, a note below, and empty rows anywhere."""
-        header = find_header(rows, known)
-        return cls.of_cells(name, header.names, enumerate(rows, 1)).under(header, is_last=True)
+        return cls.of_numbered_rows(name, list(enumerate(rows, 1)), known)
 
     @classmethod
-    def of_cells(cls, name: str, header: Sequence[str], rows: Iterable[NumberedRow]) -> "Sheet":
+    def of_numbered_rows(
+        cls, name: str, rows: Sequence[NumberedRow], known: Collection[str], column_numbers: Sequence[int] = ()
+    ) -> "Sheet":
+        """Like `of_rows`. If empty columns were left out, `column_numbers` says where the others stood."""
+        header = find_header(rows, known)
+        return cls.of_cells(name, header.names, rows, column_numbers).under(header, is_last=True)
+
+    @classmethod
+    def of_cells(
+        cls, name: str, header: Sequence[str], rows: Iterable[NumberedRow], column_numbers: Sequence[int] = ()
+    ) -> "Sheet":
         """From rows of any length. A short row gets empty cells, and a long one is a fault."""
         width, numbers, fitted, faults = len(header), [], [], {}
         for number, row in rows:
-            if extra := [cell for cell in row[width:] if cell.strip()]:
+            if len(row) > width and (extra := [cell for cell in row[width:] if cell.strip()]):
                 faults[number] = (
                     f"it has {len(row)} cells under a header of {width}, so {quoted(', '.join(extra))} is in no "
                     "column. Put quotes around a cell that holds the separator"
                 )
             numbers.append(number)
-            fitted.append(row[:width] + [""] * (width - len(row)))
+            fitted.append(row if len(row) == width else row[:width] + [""] * (width - len(row)))
         columns = [pa.array([row[place] or None for row in fitted], pa.string()) for place in range(width)]
-        return replace(cls.of_text(name, header, columns, np.array(numbers, int)), faults=faults)
+        return replace(cls.of_text(name, header, columns, np.array(numbers, int), column_numbers), faults=faults)
 
     @classmethod
-    def of_text(cls, name: str, header: Sequence[str], columns: Sequence[pa.Array], row_numbers: Array) -> "Sheet":
-        names, unnamed = _column_names(header)
+    def of_text(
+        cls,
+        name: str,
+        header: Sequence[str],
+        columns: Sequence[pa.Array],
+        row_numbers: Array,
+        column_numbers: Sequence[int] = (),
+    ) -> "Sheet":
+        names, unnamed = _column_names(header, column_numbers)
         return cls(name, pa.table(columns, names), row_numbers, unnamed=unnamed)
 
     @classmethod
@@ -71,7 +87,9 @@ class Sheet:
         numbers = np.concatenate([part.row_numbers for part in parts])
         table = pa.concat_tables(part.table for part in parts)
         faults = {number: fault for part in parts for number, fault in part.faults.items()}
-        return replace(parts[0], table=table, row_numbers=numbers, faults=faults)._taking(np.argsort(numbers))
+        notes = tuple(dict.fromkeys(note for part in parts for note in part.notes))
+        whole = replace(parts[0], table=table, row_numbers=numbers, faults=faults, notes=notes)
+        return whole._taking(np.argsort(numbers))
 
     def under(self, header: Header, is_last: bool) -> "Sheet":
         """Only the table's own rows, without empty ones. In the last rows of a table that we know, look for a note."""
@@ -80,17 +98,22 @@ class Sheet:
             if is_empty.any():
                 is_empty &= np.asarray(pc.utf8_is_space(cells).fill_null(True))
         sheet = self._taking(np.flatnonzero(~is_empty & (self.row_numbers > header.row)))
-        return sheet._without_notes() if is_last and header.has_known_names else sheet
+        return sheet._without_notes(header) if is_last and header.known else sheet
 
-    def _without_notes(self) -> "Sheet":
+    def _without_notes(self, header: Header) -> "Sheet":
         start = max(len(self.table) - _LONGEST_NOTE, 0)
-        last_rows = [[cell or "" for cell in row.values()] for row in self.table[start:].to_pylist()]
-        last = list(zip(self.row_numbers[start:].tolist(), last_rows, strict=True))
-        notes = last[len(last) - count_notes(last, self.table.num_columns) :]
-        for number, cells in notes:
-            note = quoted(" ".join(cells).strip())
-            remark(f"{self.name}: row {number} is left out, as a note under the table: {note}.")
-        return self._taking(np.arange(len(self.table) - len(notes)))
+        last = list(zip(self.row_numbers[start:].tolist(), self.texts(start, len(self.table)), strict=True))
+        left_out = last[len(last) - count_notes(last, header) :]
+        notes = [
+            f"{self.name}: row {number} is left out, as a note under the table: {quoted(' '.join(filter(None, row)))}."
+            for number, row in left_out
+        ]
+        return replace(self, notes=(*self.notes, *notes))._taking(np.arange(len(self.table) - len(left_out)))
+
+    def texts(self, start: int, stop: int) -> list[list[str]]:
+        """Some rows of a sheet of text."""
+        columns = (cells.to_pylist() for cells in self.table[start:stop].columns)
+        return [[cell or "" for cell in row] for row in zip(*columns, strict=True)]
 
     def without_formula_guards(self) -> "Sheet":
         """Remove the apostrophes that kept a CSV's text from being run as a formula."""
@@ -114,11 +137,10 @@ class Sheet:
         return replace(self, table=self.table.take(to_arrow(places, pa.int64())), row_numbers=numbers, faults=faults)
 
 
-def _column_names(header: Sequence[str]) -> tuple[list[str], frozenset[str]]:
+def _column_names(header: Sequence[str], numbers: Sequence[int] = ()) -> tuple[list[str], frozenset[str]]:
     """A different name for each column, and those of the names that had to be made up."""
-    names: list[str] = []
-    for place, typed in enumerate(header, 1):
-        names.append(free_name(typed.strip() or f"column {place}", names))
+    numbered = zip(numbers or range(1, len(header) + 1), header, strict=True)
+    names = free_names(typed.strip() or f"column {number}" for number, typed in numbered)
     return names, frozenset(name for name, typed in zip(names, header, strict=True) if not typed.strip())
 
 

@@ -140,7 +140,7 @@ def test_a_recipe_takes_a_list_of_lists(ok):
         "Name,Offence,Defence\nOgre,1D100 (+1x),d150(−2x)",
         "Name,Offense,Offense Rerolls,Defense\nOgre,100,1,d150(-2x)",
         f"{HEADER}\nOgre,1d100,1,1d150,-2\n\nUpdated in May",
-        f"{HEADER}\n{OGRE}\n,,,,\nSource: the wiki,page 3,,,\nAsk Sam",
+        f"{HEADER}\n{OGRE}\n,,,,\nSource: page 3 of the wiki,,,,\nAsk Sam",
         f",Offense,,Defense,\nName,Die,Rerolls,Die,Rerolls\n{OGRE}",
         f"My fights\nName,Offense,Offense,Defense,Defense\n,Die,Rerolls,Die,Rerolls\n{OGRE}",
         f"{HEADER},Modifier\n{OGRE},",

@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 import rerolltables as rt
+from rerolltables.errors import InputError, Remedy
+from rerolltables.inputs.reading.read_any import read_sheet
 
 FRENCH = ["Épée longue", "Guerrier d’élite", "Flèche enflammée", "Sorcière des marais", "Géant"]
 GERMAN = ["Bogenschütze", "Höhlentroll", "Großer Bär", "Jäger", "Königswache"]
@@ -13,8 +15,8 @@ LISTS = [
     ("cp1252", GERMAN),
     ("cp1252", ["Éloïse", "Benoît"]),
     ("cp1252", ["Città", "Giosuè"]),
-    ("mac_roman", FRENCH),
-    ("mac_roman", GERMAN),
+    *(("cp1252", [name, "Orc"]) for name in ("Rogue’s blade", "Axe – big", "“Imp”", "½ orc", "Café", "Señor")),
+    ("cp1253", ["Δράκος", "Πολεμιστής"]),
     ("cp1250", ["Łucznik żołnierz", "Księżniczka"]),
     ("cp1251", ["Гоблин", "Дракон"]),
     ("cp932", ["ゴブリン", "ドラゴン"]),
@@ -26,10 +28,18 @@ def save(names, encoding):
 
 
 @pytest.mark.parametrize(("encoding", "names"), LISTS)
-def test_names_come_back_as_typed(run, encoding, names):
+def test_names_come_back_as_typed(encoding, names):
     save(names, encoding)
     assert rt.check(rows_from="rows.csv", rerolls=0).Name.tolist() == names
-    assert "name the right encoding with --encoding" in run("query rows.csv").err
+    (note,) = read_sheet("rows.csv", {"roll"}).notes
+    assert note.startswith("rows.csv: its text was read as ") and encoding.removeprefix("cp") in note
+
+
+@pytest.mark.parametrize(("saved", "named"), [("utf-8", None), ("utf-16", None), ("mac_roman", "mac-roman")])
+def test_an_encoding_that_is_not_a_guess_needs_no_note(saved, named):
+    save(FRENCH, saved)
+    sheet = read_sheet("rows.csv", {"roll"}, named)
+    assert (sheet.table["Name"].to_pylist(), sheet.notes) == (FRENCH, ())
 
 
 @pytest.mark.parametrize("word", ["Café", "Zoë", "Bär", "Größe", "Müller", "François’s axe", "Éowyn", "naïve", "São"])
@@ -51,3 +61,6 @@ def test_a_wrong_encoding_is_refused(refused):
     save(GERMAN, "cp1252")
     assert "unknown encoding 'klingon'" in refused("query rows.csv --encoding klingon")
     assert "not all utf-8" in refused("query rows.csv --encoding utf-8")
+    with pytest.raises(InputError) as caught:
+        read_sheet("rows.csv", (), "utf-8")
+    assert caught.value.remedies == (Remedy("If you know its encoding", "encoding", "windows-1252"),)

@@ -10,6 +10,7 @@ import pytest
 
 import rerolltables as rt
 from rerolltables.inputs.reading import read_csv
+from rerolltables.inputs.reading.read_any import read_sheet
 from rerolltables.inputs.saved import sheet_source
 from rerolltables.inputs.saved.open_table import open_table
 
@@ -80,8 +81,14 @@ def test_an_unclosed_quote_is_refused_with_its_row(small_blocks, refused, is_lar
     assert "t.csv: row 1502 has a quote that is not closed" in refused("query t.csv -o out.csv")
 
 
-def test_a_last_row_that_is_cut_short_gets_a_warning(small_blocks):
+def test_a_last_row_that_is_cut_short_is_refused(small_blocks, refused):
     Path("t.csv").write_text(changed("5,0,0.5,x,1") + "7,1,0.2")
     small_blocks()
-    with pytest.warns(UserWarning, match="row 3002, has only 3 of 5 cells"):
-        assert len(rt.read("t.csv")) == 3001
+    assert "row 3002: it has only 3 of 5 cells, so the file may have been cut short" in refused("query t.csv")
+
+
+def test_the_notes_of_every_block_are_kept_once(small_blocks):
+    Path("t.csv").write_bytes(FILES["a title and a note"].encode("cp1252"))
+    small_blocks()
+    encoding, note = read_sheet("t.csv", {"offensedie", "psuccess"}).notes
+    assert "was read as" in encoding and "row 3005 is left out" in note

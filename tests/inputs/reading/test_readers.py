@@ -114,7 +114,7 @@ def test_percentages_are_read_as_chances():
         (CLEAN.replace("name", "offense_die"), "two columns are both offense_die"),
         (CLEAN.replace("name", "modifer"), "meant to be modifier"),
         ("offense_die,defense_die,offense_rerolls\n5,5,0\n", "missing column defense_rerolls"),
-        ("5,0,5,0\n", "no column is an axis"),
+        ("5,0,5,0\n", "the header row is missing"),
         (HEADER, "no rows"),
         ("", "empty"),
         ("PK\x03\x04 broken", "cannot be read as a workbook"),
