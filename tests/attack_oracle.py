@@ -20,17 +20,14 @@ def fixed(total):
     return {total: Fraction(1)}
 
 
-def roll_die(needed, modifier, critical, reroll, has_spare):
+def roll_die(needed, modifier, critical, reroll, has_spare, edition):
     """Yields the chance, the result, and whether the single reroll is still in hand."""
 
     def result(face):
-        return (
-            "crit"
-            if face >= critical
-            else "pass"
-            if face > 1 and face + max(-1, min(1, modifier)) >= needed
-            else "fail"
-        )
+        reaches = face > 1 and face + max(-1, min(1, modifier)) >= needed
+        if face >= critical and (reaches or edition != "sigmar-4"):
+            return "crit"
+        return "pass" if reaches else "fail"
 
     for face in FACES:
         first = result(face)
@@ -58,7 +55,9 @@ def unsaved_wounds(row, effects):
         else 5
     )
     ap = max(row["ap"] + get("ap", 0), 0)
-    cover_of = row["edition"] if get("cover") and not get("ignores_cover") else None
+    is_psychic = get("psychic") and row["edition"] == "40k-11"
+    has_cover = get("cover") or (get("stealth") and row["edition"] == "40k-11")
+    cover_of = row["edition"] if has_cover and not get("ignores_cover") and not is_psychic else None
     net = min(get("save", 0) + (cover_of == "40k-10" and not (row["save"] <= 3 and ap == 0)) - ap, 1)
 
     def is_saved(first, second):
@@ -70,12 +69,15 @@ def unsaved_wounds(row, effects):
 
     saves = SIXTH**2 * sum(is_saved(*faces) for faces in product(FACES, FACES))
     to_hit = row["hit"] and min(row["hit"] + (cover_of == "40k-11"), 6)
-    hit_modifier = get("hit", 0) - (cover_of == "sigmar-4")
+    penalty = get("less_hit", 0) + (cover_of == "sigmar-4") + (get("stealth", 0) and row["edition"] == "40k-10")
+    hit_modifier = get("hit", 0) - (0 if is_psychic else penalty)
     means = defaultdict(Fraction)
 
     @cache
     def outcomes(*die):
-        return oracle.mix((chance, {(result, spare): 1}) for chance, result, spare in roll_die(*die)).items()
+        return oracle.mix(
+            (chance, {(result, spare): 1}) for chance, result, spare in roll_die(*die, row["edition"])
+        ).items()
 
     # A state is the attacks left, the hits waiting for a wound roll, the unsaved wounds, and the two single rerolls.
     states = {(count, 0, 0, get("one_hit", False), get("one_wound", False)): p for count, p in row["attacks"].items()}
@@ -125,6 +127,8 @@ def damage_of(row, effects):
         own, bonus = two[0], two[1] + effects.get("damage", 0)
         if effects.get("half") and row["edition"] == "40k-11":
             own, bonus = ceil((own + bonus) / 2), 0
+        elif effects.get("half") and row["edition"] == "sigmar-4":
+            own = max(own // 2, 1)
         elif effects.get("half"):
             own = ceil(own / 2)
         return max(own + bonus - effects.get("less_damage", 0), 1)

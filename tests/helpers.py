@@ -9,6 +9,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -52,6 +53,13 @@ def page_data(path):
     """What an explorer page carries."""
     packed = re.search(r'<script id="data"[^>]*>([^<]*)', Path(path).read_text(encoding="utf-8"))[1]
     return json.loads(gzip.decompress(base64.b64decode(packed)))
+
+
+def grid_rows(path):
+    """The values of a workbook's Grid, without the notes under it."""
+    rows = list(openpyxl.load_workbook(path)["Grid"].values)
+    gaps = [number for number, row in enumerate(rows) if number > 3 and not any(cell is not None for cell in row)]
+    return rows[: min(gaps, default=None)]
 
 
 @contextmanager

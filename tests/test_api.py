@@ -15,14 +15,19 @@ from tests.helpers import COMMANDS, ROOT, every_table, function_of, small
 
 
 def test_the_public_surface_is_the_recorded_one():
-    """A name, keyword, flag or column in surface.txt is a promise: add lines to it, and never change or remove one."""
+    """A change to surface.txt is a change for users. If a line goes, CHANGELOG.md must give the upgrade step."""
     lines = set(rt.__all__)
     for name in rt.__all__:
         if inspect.isfunction(function := getattr(rt, name)):
             lines |= {f"{name}({parameter})" for parameter in inspect.signature(function).parameters}
     lines |= {f"{name}: {column.name}" for name, kind in KINDS.items() for column in kind.columns()}
     for name, command in COMMANDS.items():
-        lines |= {f"{name} {flag}" for parameter in command.params for flag in parameter.opts if flag.startswith("-")}
+        lines |= {
+            f"{name} {flag}"
+            for parameter in command.params
+            for flag in parameter.opts + parameter.secondary_opts
+            if flag.startswith("-")
+        }
     assert lines == set((ROOT / "tests" / "surface.txt").read_text().splitlines())
 
 

@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook
-
+from rerolltables.errors import InputError
 from rerolltables.inputs.lists.axis_cells import AxisCells
 from rerolltables.inputs.lists.users_list import UsersList
+from rerolltables.inputs.reading.read_workbook import sheet_names
 from rerolltables.inputs.resolved import Resolved
 from rerolltables.notation.sheet_cells import text_of_cell
 from rerolltables.tables.declare.kind import Kind
 
-_WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xls", ".ods")
 _MAX_ROWS = 50  # of a list's first rows, and of its first bad rows
 
 
@@ -78,6 +79,6 @@ def _cell(kind: Kind, cell: object, column: AxisCells | None, index: int) -> dic
 def _sheet_names(file: str) -> list[str]:
     """Empty for a file that is not a workbook. If it is a damaged one, reading it reports that."""
     if file.lower().endswith(_WORKBOOK_ENDINGS):
-        with suppress(CalamineError), CalamineWorkbook.from_path(file) as book:
-            return book.sheet_names
+        with suppress(InputError):
+            return sheet_names(Path(file))
     return []

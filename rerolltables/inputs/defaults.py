@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from rerolltables.inputs.request import Request, read_values
+from rerolltables.tables.declare.axes import Axis
 from rerolltables.tables.declare.kind import Default, Option, Stated
 
 # "neutral" and "example" are the two kinds of default. "unneeded" is an axis that plays no part in any row.
@@ -23,6 +24,10 @@ class Setting(NamedTuple):
     @property
     def is_default(self) -> bool:
         return self.source in ("neutral", "example")
+
+    def sample(self, axis: Axis) -> str | None:
+        """One typical value, as an option takes it, for a message to offer."""
+        return axis.spell([axis.usual(axis.ordered(self.values))]) if self.values else None
 
 
 def settle(request: Request, stated: Stated) -> dict[str, Setting]:

@@ -118,7 +118,7 @@ def _settle_values(resolved: Resolved, request: Request) -> Resolved:
 
 def _stated(resolved: Resolved, request: Request) -> Stated:
     values: dict[str, list[Any]] = dict(request.given)
-    headers, recorded = {}, {}
+    headers, recorded = {}, dict[str, Any]()
     for one in resolved.lists:
         recorded |= one.sheet.record.get("options", {})
         for cells, picks in zip(one.axis_cells, one.picks, strict=True):
@@ -133,7 +133,9 @@ def _with_follower(one: UsersList, name: str, setting: Setting) -> UsersList:
     """If a list has the axis that decides a default, it gets that default for each of its rows."""
     if setting.follows not in one.values:
         return one
-    return replace(one, values={**one.values, name: [setting.by_word[word] for word in one.values[setting.follows]]})
+    return replace(
+        one, values={**one.values, name: [setting.by_word[str(word)] for word in one.values[setting.follows]]}
+    )
 
 
 def _ask_about_columns(resolved: Resolved, request: Request) -> Resolved:

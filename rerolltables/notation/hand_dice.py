@@ -140,7 +140,7 @@ def _add_term(scan: Scanner, hand: Hand) -> Hand:
     if not scan.take("d"):
         return hand._replace(constant=hand.constant + sign * number)
     if sign < 0:
-        why = "dice cannot be subtracted here. Give them as the dice that you roll against, and use their total in the goal"
+        why = "dice cannot be subtracted here. Give them as the other side's, and use their total in the goal"
         raise scan.error(why, start)
     if not number:
         raise scan.error("the number of dice must be 1 or more", start)

@@ -30,7 +30,7 @@ class Nearest(NamedTuple):
         axes = [column for column in columns if column.axis or column.name in names]
         if vary is None and not any(axis.name == "target" for axis in axes):
             raise InputError(
-                f"there is no target to search for the nearest chance. The axes are {listed(axis.name for axis in axes)}",
+                f"there is no target to search. The axes are {listed(axis.name for axis in axes)}",
                 remedies=[Remedy("To say which one", "vary")],
             )
         with blame_keyword("vary"):

@@ -34,7 +34,7 @@ TARGET = Numbers(
     _LARGEST_TARGET,
     ignored_marks="+",
     # DC 15; 15 (natural armor); 15 Natural Armor; and 14 (natural armor), 11 while prone
-    cell_words=r"^(dc|tn|ac)\s*|\s*\([^()]*[a-z]{3}[^()]*\)(, \d+ [a-z ]+)?$|(?<=\d) [a-z ]*(armou?r|shield|mail)$",
+    cell_words=r"^(dc|tn|ac)\s*|\s*\([^()]*[a-z]{3}[^()]*\)(, \d+ [a-z ]+)?$|(?<=\d) [a-z ]*(armou?r|shield)$",
     headers=("DC", "TN"),
     lookalike=r"^(difficulty( class)?|ac|armou?r class)$",
     side="defender",

@@ -9,7 +9,7 @@ import pandas as pd
 import rerolltables
 from benchmarks import rivals
 from benchmarks.measuring import command, figure, in_turns, markdown_table, timed, usage_of
-from rerolltables.notation.effects import examples
+from rerolltables.notation.effect_cells import known_words
 
 SQUADS, WEAPONS_EACH, TARGETS = 200, 5, 200
 
@@ -54,6 +54,7 @@ def _against_a_loop() -> str:
 
 def _write_lists() -> None:
     rng, count = np.random.default_rng(1), SQUADS * WEAPONS_EACH
+    abilities = [word for word in known_words("attacker") if word != "blast 2"]  # which only 40k-11 has
     weapons: dict[str, Any] = {
         "Attackers": [1, 1, 2, 4, 5, 10],
         "A": ["1", "2", "3", "4", "6", "d3", "d6", "d6+3", "2d6"],
@@ -61,7 +62,7 @@ def _write_lists() -> None:
         "S": range(3, 17),
         "AP": range(-4, 1),
         "D": ["1", "1", "2", "3", "4", "d3", "d6", "d6+1", "d6+2", "2d6"],
-        "Abilities": [", ".join(rng.choice(examples(), rng.integers(0, 4), replace=False)) for _ in range(count)],
+        "Abilities": [", ".join(rng.choice(abilities, rng.integers(0, 4), replace=False)) for _ in range(count)],
     }
     targets: dict[str, Any] = {
         "T": range(3, 13),

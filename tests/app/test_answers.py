@@ -13,6 +13,8 @@ from rerolltables.app.quick_answer import quick_answer
 from rerolltables.app.table_request import TableRequest
 from rerolltables.app.tasks import events_of
 from rerolltables.app.worker_process import OUTPUT_FOLDER
+from rerolltables.inputs import resolve
+from rerolltables.inputs.reading.read_any import read_sheet
 from rerolltables.tables.kinds import KINDS
 from tests.helpers import every_table
 
@@ -32,7 +34,8 @@ def check(table, *lists, **typed):
 
 def said(events):
     messages = [*events.get("lists", {}).get("notes", []), *events.get("summary", {}).get("remarks", [])]
-    return "\n".join([*messages, events.get("mistake", {}).get("message", "")])
+    notes = events.get("table", {}).get("data", {}).get("assumed", [])
+    return "\n".join([*messages, *notes, events.get("mistake", {}).get("message", "")])
 
 
 def rows_at(address):
@@ -66,33 +69,41 @@ def test_a_rolls_own_rerolls_move_to_their_field():
     assert (chances["d20+7", 1], chances["d20+d4+7", 0]) == pytest.approx((0.75, 0.625))
 
 
-def test_an_example_value_does_not_silence_the_warning_of_an_unused_column():
-    builds = "Character,Extra Bonus,Dmg,# Attacks\nAda,7,d8+4,2\nBo,9,2d6+5,1\n"
-    untouched = said(check("strike", builds))
-    assert "the column Extra Bonus is not used" in untouched
-    assert re.search(r"for every row: [^;]*onus 5 \(an example\)", untouched)
+def test_the_forms_examples_never_fill_the_gaps_of_a_list():
+    builds = "Character,Dmg,# Attacks\nAda,d8+4,2\nBo,2d6+5,1\n"
+    untouched = check("strike", builds)
+    assert "missing column bonus" in said(untouched) and "bonus" in untouched["lists"]["cleared"]
     typed = said(check("strike", builds, bonus="6"))
-    assert "Extra Bonus" not in typed and "onus 6;" in typed
+    assert "missing" not in typed and "onus 6;" in typed and "Armor 10..20 (an example)" in typed
+
+
+def test_each_list_is_read_once_for_a_screen(monkeypatch):
+    read = []
+    monkeypatch.setattr(resolve, "read_sheet", lambda *arguments: read.append(arguments[0]) or read_sheet(*arguments))
+    assert "table" in check("strike", "Build,To Hit,Damage\nAda,7,d8\n", "Monster,AC\nImp,13\n")
+    assert read == ["pasted.tsv", "pasted-2.tsv"]
 
 
 @pytest.mark.parametrize(
     ("table", "lists", "typed", "expected"),
     [
-        ("attack", ["Weapon,Qty,A,BS\nGun,5,2,3\n"], {}, "If it should give “Attackers”, choose that in the menu"),
-        ("attack", ["Weapon,A,Rend\nAxe,2,1\n"], {}, "Under “Edition”, choose sigmar-4"),
-        ("attack", ["Weapon,A,BS\nGun,2,3\n"], {"attacks": "7"}, "because “Attacks” is given"),
-        ("attack", ["Weapon,A,BS\nGun,2,3\n"], {"keywords": "zap"}, "under More options"),
-        ("check", ["Roll,Targett\nd20,5\n"], {}, "if not, rename the column"),
-        ("check", ["Name,Colour\nAda,red\n"], {}, "the menus over the columns"),
+        ("attack", ["Count,A,BS,S,AP,D\n5,2,3,4,0,1\n"], {}, "choose “Attackers” over the column Count"),
+        ("attack", ["A,BS,S,Rend,D\n2,3,4,1,1\n"], {}, "give sigmar-4 under “Edition”"),
+        ("attack", [WEAPON], {"attacks": "7"}, "A (attacks is given)"),
+        ("attack", [WEAPON], {"keywords": "zap"}, "Keywords: unknown effect 'zap'"),
+        ("attack", [WEAPON + "leathal hits"], {}, "give leathal hits under “Words to ignore”"),
+        ("strike", ["Bonus,Damage,Extra Damage\n5,d8,2\n"], {}, "choose “add to Damage” over the column Extra Damage"),
+        ("check", ["Roll,Targett\nd20,5\n"], {}, "choose “your own” over the column Targett"),
+        ("check", ["Name,Colour\nAda,red\n"], {}, "the menu over its column"),
         ("check", ["Roll,Target\nd20,5\n3-Jan,5\n"], {}, "Your pasted list: row 3"),
         ("check", ["Roll\nd20\n", "Target\n5\nhard\n"], {}, "Your second pasted list"),
-        ("check", ["Name,Roll\nZoë Müller,d20\n".encode("cp1252")], {}, "“Encoding”"),
+        ("check", ["Name,Roll\nZoë Müller,d20\n".encode("cp1252")], {"encoding": "utf-8"}, "“Encoding”"),
         ("check", [], {"vary": "target"}, "“Nearest chance”"),
-        ("contest", ["Offense\nd20\n"], {"defense": ""}, "fill in “Defense”"),
-        ("opposed", ["offense_die,low_face\n20,0\n"], {}, "choose “your own”"),
-        ("opposed", ["offense_die,points\n20,3\n"], {}, "“Points” is an option"),
-        ("target", [], {"offense_die": "5000", "target": ""}, "type all under “Target”"),
-        ("hand", [], {"roll": "3d6 vs 2d6"}, "2d6 in “Against”"),
+        ("contest", ["Defense Rerolls\n1\n"], {}, "under “Defense”"),
+        ("opposed", ["offense_die,offense_rerolls,low_face\n20,0,0\n"], {}, "choose “your own”"),
+        ("opposed", ["Offense,percentiles\nd20,inner\n"], {}, "fill in “Percentiles”"),
+        ("target", [], {"offense_die": "5000", "target": ""}, "all would be 1..5000"),
+        ("hand", [], {"roll": "3d6 vs 2d6"}, "2d6 under “Against”"),
         ("hand", [], {"goal": "large straight"}, "Write run>=5"),
         ("hand", [], {"goal": "straight"}, "Write run>=5"),
         ("hand", [], {"goal": "small straight or yahtzee"}, "Write run>=4 or set>=5"),
@@ -118,12 +129,12 @@ def test_no_field_or_note_mentions_an_option(name):
 def test_effects_without_their_condition_are_named_once(run):
     weapons = WEAPON + "melta 2 and heavy\n"
     events = check("attack", weapons)
-    expected = "melta 2 and heavy apply only with half range or stationary"
-    assert expected in events["lists"]["notes"][-1] and said(events).count(expected) == 1
+    expected = "Off without half range: melta 2."
+    assert said(events).count(expected) == 1 and "Off without stationary: heavy." in said(events)
     assert run("attack --rows-from pasted.tsv --toughness 4 --save 3 --wounds 2").err.count(expected) == 1
-    assert "heavy applies only with stationary" in said(check("attack", weapons, buff="none, half range"))
-    assert "only with" not in said(check("attack", weapons, buff="half range and stationary"))
-    assert "lance applies only with charged" in run("attack --attacks 3 --keywords lance").err
+    assert expected not in said(check("attack", weapons, buff="none, half range"))
+    assert "Off" not in said(check("attack", weapons, buff="half range and stationary"))
+    assert "Off without charged: lance" in run("attack --attacks 3 --keywords lance").err
 
 
 @pytest.mark.parametrize(

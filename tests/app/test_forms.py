@@ -205,7 +205,7 @@ def test_bad_rows_are_shown_and_can_be_kept(visit):
     page = visit("table/check")
     assert paste(page, "Name,Roll,Target\nAda,d20,15\nBo,3-Jan,8\n") == "mistake"
     assert page.inner_text(".preview .bad") == "3-Jan" and "1 bad row" in page.inner_text(".about")
-    assert "use “Keep bad rows”" in page.inner_text("#mistake") and "--" not in page.inner_text("#mistake")
+    assert "tick “Keep bad rows”" in page.inner_text("#mistake") and "--" not in page.inner_text("#mistake")
     page.check("[name=keep_going]")
     assert settled(page) == "shown"
     page.locator("#grid tbody tr").last.locator("td").first.click()

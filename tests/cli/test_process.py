@@ -99,7 +99,7 @@ def test_matchups_and_tables_on_standard_input():
         return subprocess.run([*COMMAND, *arguments], input=text.encode("utf-8-sig"), capture_output=True)
 
     lines = output(["calc"], "d100(1x) vs d150(-2x)\r\n\r\nD6 VS. 3\r\n").stdout.decode().splitlines()
-    assert lines[:2] == ["d100(1x) vs d150(-2x): 78% (6% 45% 85%)", "d6(0x) vs 3: 43% (17% 33% 33%)"]
+    assert lines[:2] == ["d100(1x) vs d150(-2x): 78% (6% 45% 85%)", "d6(0x) vs 3: 67% (0% 25% 50%)"]
     bad = output(["calc"], "d6 vs d6\n\nd6 vs ogre\n")
     assert (bad.returncode, bad.stdout) == (2, b"") and b"line 3" in bad.stderr
     assert output(["query", "-", "--where", "die=6"], "die;rerolls\n4;1\n6;2\n").stdout == b"die,rerolls\n6,2\n"

@@ -22,7 +22,7 @@ def test_calc_forgives_spelling(ok, typed):
 def test_calc_reads_the_result_out_and_names_the_rules(ok):
     _, reading, rules = ok('calc "d20+5 vs d20" --tabletop').splitlines()
     assert "70.00%" in reading and rules == "Rules: faces start at 1, ties lose, standard percentiles."
-    assert "faces start at 0" in ok('calc "d20 vs 15"')
+    assert "faces start at 0" in ok('calc "d20 vs 15" --cogg')
 
 
 def test_calc_says_which_kind_of_0_and_100_percent(ok):
@@ -113,12 +113,10 @@ def test_an_explicit_option_wins_over_tabletop():
     pd.testing.assert_frame_equal(ours.iloc[:, 1:], released.iloc[:, 1:], rtol=1e-12)
 
 
-def test_small_dice_get_the_physical_answer_too(ok):
-    first, second, *_ = ok("calc 'd20+5 vs 15'").splitlines()
-    assert first.startswith("d20(0x)+5 vs 15: 48%")
-    assert second == "With physical dice (--tabletop), the offense hits 55.00% of the time."
-    for options in "'d6 vs 4' --low-face 0", "'d6 vs 4+'", "'d30 vs 4'":
-        assert "With physical" not in ok(f"calc {options}")
+def test_small_dice_are_physical_unless_the_rules_say_otherwise(ok):
+    assert ok("calc 'd20+5 vs 15'").startswith("d20(0x)+5 vs 15: 55%")
+    for options in "'d6 vs 4' --low-face 0", "'d6 vs 4+' --cogg", "'d30 vs 4'":
+        assert "faces start at 0, ties lose" in ok(f"calc {options}")
 
 
 def test_a_roll_alone_is_described(ok):

@@ -14,7 +14,8 @@ import rerolltables as rt
         (rt.fudge_advice, {"dice": 2}, range(-2, 3)),
         (rt.bucket, {"die": 10, "modifier": 0, "dice": 1}, range(1, 11)),
         (rt.modifier, {"die": 4}, range(-2, 8)),
-        (rt.target, {"offense_die": 20}, range(21)),
+        (rt.target, {"offense_die": 20}, range(1, 21)),
+        (rt.target, {"offense_die": 21}, range(22)),
         (rt.target, {"rows_from": pd.DataFrame({"offense": ["d6", "d8(1x)"]}), "tabletop": True}, range(1, 9)),
     ],
 )
@@ -24,8 +25,8 @@ def test_all_follows_the_dice(table, axes, targets):
 
 @pytest.mark.parametrize("line", ["bucket --die 10", "pool --dice 3", "target --offense-die 20 --where target=7"])
 def test_a_default_that_does_not_fit_is_said(run, line):
-    assert "add --target all" in run(line).err
-    assert not run(f"{line} --target all").err and not run(line.split()[0]).err
+    assert "all would be" in run(line).err
+    assert "all would be" not in run(f"{line} --target all").err + run(line.split()[0]).err
 
 
 def test_the_target_nearest_a_chance(ok):
@@ -50,9 +51,9 @@ def test_nearest_along_another_axis_and_along_a_list():
     ("line", "cause"),
     [
         ("pool --nearest 65", "did you mean 65%"),
-        ("opposed --nearest 65%", "--vary: offense_die"),
+        ("opposed --nearest 65%", "give --vary"),
         ("faces --nearest 65%", "psuccess"),
-        ("pool --vary skill", "needs --nearest"),
+        ("pool --vary skill", "give --nearest"),
     ],
 )
 def test_a_bad_search(refused, line, cause):

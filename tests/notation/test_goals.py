@@ -64,7 +64,7 @@ def test_plain_words():
         (parse_hand, "4d6kh3", "at 'kh3': hand keeps every die. Use highest or lowest in the goal, or use check"),
         (parse_hand, "5d6!", "use check"),
         (parse_hand, "5d10>=8", "hand counts in the goal"),
-        (parse_hand, "d6-d4", "Give them in --against"),
+        (parse_hand, "d6-d4", "Give them as the other side's"),
         (parse_hand, "d{big hit,miss}", "Write big_hit"),
         (parse_hand, "d{big-hit,miss}", "Write big_hit"),
         (parse_hand, "d{run,walk}", "cannot name a face"),

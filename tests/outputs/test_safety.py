@@ -104,10 +104,9 @@ def test_a_second_build_keeps_a_users_notes(ok, run):
     assert "left as it was" in run("build r.toml").err and readme.read_text() == edited
 
 
-def test_notes_on_a_readme_of_the_first_release_are_kept_too():
+def test_a_readme_with_no_markers_is_left_as_it_is():
     released = (ROOT / "tests" / "saved" / "format-1" / "built-readme.txt").read_text()
-    assert with_notes(f"{released}Mine.\n", "New.\n") == with_notes(None, "New.\n") + "Mine.\n"
-    assert with_notes(released.replace("- `mhit`", "- Mine.\n- `mhit`"), "New.\n") is None
+    assert with_notes(f"{released}Mine.\n", "New.\n") is None
 
 
 @posix_only

@@ -1,20 +1,23 @@
 """`attack` against an oracle that walks the dice, and with lists in the shape of public exports."""
 
 import random
+import re
 from fractions import Fraction
 from pathlib import Path
 
-import openpyxl
+import numpy as np
 import pandas as pd
 import pytest
 
 import rerolltables as rt
 from rerolltables.inputs.saved.open_table import open_table
-from rerolltables.notation.effects import EFFECTS, examples, parse_effects
+from rerolltables.notation.effect_cells import known_words
+from rerolltables.notation.effects import EFFECTS, parse_effects
 from rerolltables.outputs.writing.terminal import render
 from rerolltables.rows.files.output_options import OutputOptions
 from tests import attack_oracle, oracle
 from tests.attack_oracle import fixed
+from tests.helpers import grid_rows
 from tests.roll_oracle import uniform
 
 ROLLS = {"1": fixed(1), "2": fixed(2), "3": fixed(3), "d3": uniform([1, 2, 3]), "d6-1": uniform([0, 1, 2, 3, 4, 5])}
@@ -34,8 +37,8 @@ CHOICES = [
     {"reroll one wound": {"one_wound": True}},
     {
         "+2 to hit": {"hit": 2},
-        "-1 to hit": {"hit": -1},
-        "heavy and heavy and stationary and -2 to hit": {"hit": -1},
+        "-1 to hit": {"less_hit": 1},
+        "heavy and heavy and stationary and -2 to hit": {"hit": 1, "less_hit": 2},
         "heavy": {},
     },
     {"lance and charged": {"wound": 1}, "-3 to wound": {"wound": -3}, "lance": {}},
@@ -68,13 +71,34 @@ CHOICES = [
         "crit (auto-wound) and crit (mortal)": {"mortal": 1},
     },
     {"devastating wounds": {"devastating": 1}},
-    {"blast": {"blast": 1}, "blast and blast 2": {"blast": 2}, "cleave 1": {"blast": 1}},
+    {"psychic": {"psychic": 1}},
+    {"stealth": {"stealth": 1}, "stealth and melee": {}},
+    {"blast": {"blast": 1}, "blast and cleave 1": {"blast": 2}, "cleave 1": {"blast": 1}},
     {
         "rapid fire 1 and rapid fire 1 and half range": {"more_attacks": fixed(1)},
         "melta 1 and melta d3 and half range": {"more_damage": ROLLS["d3"]},
         "melta 2 and rapid fire 2": {},
     },
 ]
+
+
+TARGETS_OWN = r"\+2 to save|reroll save.*|half damage|stealth|hero|fly"
+
+
+def by_side(chosen):
+    """The cells of keywords and of traits for these choices."""
+    words = [word for text, _ in chosen for word in text.split(" and ")]
+    traits = [word for word in words if re.fullmatch(TARGETS_OWN, word)]
+    return {"keywords": ", ".join(word for word in words if word not in traits), "traits": ", ".join(traits)}
+
+
+def gain_of(exact, plain):
+    return float(exact["mean_lost"] / plain["mean_lost"] - 1) if plain["mean_lost"] else None
+
+
+def assert_gain(row, gain):
+    is_undefined = pd.isna(row["gain"]) or row["buff"] == "none"
+    assert is_undefined if gain is None else row["gain"] == pytest.approx(gain, rel=1e-9, abs=1e-13)
 
 
 def random_row(rng):
@@ -109,16 +133,14 @@ def test_random_rows_with_effects_combined(seed):
             attack_oracle.attack(rolled, {k: v for _, one in some for k, v in one.items()})
             for some in (chosen, chosen[1:])
         )
-        texts = {"buff": chosen[:1], "keywords": chosen[1::2], "traits": chosen[2::2]}
-        rows.append(
-            row
-            | {"hit": row["hit"] or "auto"}
-            | {axis: ", ".join(text for text, _ in some) for axis, some in texts.items()}
-        )
-        expected.append((exact, exact["mean_lost"] / plain["mean_lost"] - 1))
-    for row, (exact, gain) in zip(rt.attack(rows_from=pd.DataFrame(rows)).to_dict("records"), expected, strict=True):
+        buff = ", ".join(text for text, _ in chosen[:1])
+        rows.append(row | {"hit": row["hit"] or "auto", "buff": buff} | by_side(chosen[1:]))
+        expected.append((exact, gain_of(exact, plain)))
+    for row, (exact, gain) in zip(
+        rt.attack(rows_from=pd.DataFrame(rows), use="wound=wound").to_dict("records"), expected, strict=True
+    ):
         oracle.check(row, exact)
-        assert row["gain"] == pytest.approx(float(gain), rel=1e-9, abs=1e-13)
+        assert_gain(row, gain)
 
 
 def test_the_buffs_of_twenty_attacks():
@@ -153,7 +175,7 @@ def test_the_promised_size_keeps_its_accuracy_in_the_far_tail():
 
 def test_torrent_is_an_automatic_hit():
     torrent, auto = (
-        rt.attack(**one, buff="sustained hits 1").iloc[0, 18:-1]
+        rt.attack(**one, buff="sustained hits 1").loc[0, "psuccess":"gain"]
         for one in ({"hit": 6, "keywords": "torrent"}, {"hit": "auto"})
     )
     assert torrent.tolist() == auto.tolist() and auto.mean_hits == 10
@@ -180,7 +202,9 @@ def test_an_ability_that_the_weapon_has_gains_nothing():
         ("40k-11", 3, "cover and -1 to hit", 12, 3),
         ("sigmar-4", 3, "cover and -1 to hit", 18, 4.5),
         ("40k-11", 6, "cover and +1 to hit", 12, 3),
-        ("sigmar-4", 3, "cover and ignores cover", 24, 6),
+        ("sigmar-4", 3, "stealth", 24, 6),
+        ("40k-10", 3, "stealth", 18, 4.5),
+        ("40k-11", 3, "stealth and cover", 18, 4.5),
     ],
 )
 def test_cover_in_each_edition(edition, hit, traits, hits, unsaved):
@@ -192,7 +216,7 @@ def test_excess_follows_the_edition_unless_it_is_given():
     table = rt.attack(edition="all", damage=2, buff="none")
     assert table.excess.tolist() == ["lost", "lost", "carries"] and table.mean_lost[2] > 1.9 * table.mean_lost[0]
     assert rt.attack(edition="sigmar-4", excess="lost", damage=2, buff="none").mean_lost[0] == table.mean_lost[0]
-    listed = pd.DataFrame({"Edition": ["Sigmar 4", "40k-10"], "A": 10, "BS": 4, "S": 4, "D": 2})
+    listed = pd.DataFrame({"Edition": ["Sigmar 4", "40k-10"], "A": 10, "BS": 4, "S": 4, "AP": 0, "D": 2})
     from_list = rt.attack(rows_from=listed, toughness=4, save=4, wounds=1, buff="none")
     assert from_list.mean_lost.tolist() == table.mean_lost[[2, 0]].tolist()
     with pytest.raises(rt.InputError, match="column Excess: the cell is empty"):
@@ -204,13 +228,33 @@ def test_a_condition_on_excess_sees_the_editions_default(ok):
     assert rt.read("t.csv").edition.tolist() == ["sigmar-4"]
 
 
-@pytest.mark.parametrize("option", ["", "--edition 40k-11"])
-def test_edition_is_a_column_only_if_given_and_either_csv_is_known(ok, option):
-    ok(f"attack --hit 3,4 {option} -o t.csv")
+@pytest.mark.parametrize("dropped", [[], ["edition"]])
+def test_a_csv_is_known_with_the_edition_and_as_earlier_releases_saved_it(dropped):
+    rt.attack(hit="3,4").drop(columns=dropped).to_csv("t.csv", index=False)
     stream = open_table("t.csv")
-    assert stream.origin.kind.name == "attack" and ("edition" in stream.schema.names) == bool(option)
-    assert not any(column.users_own for column in stream.columns)
-    assert rt.attack(rows_from="t.csv").columns.tolist() == stream.schema.names
+    assert stream.origin.kind.name == "attack" and not any(column.users_own for column in stream.columns)
+    pd.testing.assert_frame_equal(rt.attack(rows_from="t.csv"), rt.attack(hit="3,4"))
+
+
+def test_in_age_of_sigmar_a_6_can_miss_and_half_damage_rounds_down():
+    for axes in {"hit": 6, "traits": "-1 to hit"}, {"wound": 6, "traits": "-1 to wound"}:
+        row = one_row(edition="sigmar-4", keywords="critical wounds 4+", **axes)
+        assert (row.mean_unsaved, row.psuccess, row.high_slain) == (0, 0, 0) and one_row(**axes).mean_unsaved > 0
+    rows = [one_row(edition="sigmar-4", damage=damage, traits="half damage") for damage in (1, 3, 5)]
+    assert [row.mean_damage / row.mean_unsaved for row in rows] == pytest.approx([1, 1, 2])
+
+
+def test_psychic_and_companion_work_only_in_their_editions():
+    hampered = {"hit": 3, "keywords": "psychic", "traits": "cover and -1 to hit", "buff": "+1 to hit"}
+    assert [one_row(edition=name, **hampered).mean_hits for name in ("40k-11", "40k-10")] == pytest.approx([30, 24])
+    table = rt.attack(keywords="companion", edition="40k-10,sigmar-4", buff="+1 to hit,reroll one hit,-1 to hit")
+    assert np.sign(table.gain).tolist() == [1, 0, 1, 0, -1, -1]
+    assert "Off in 40k-10: psychic." in rt.attack(keywords="psychic").attrs["notes"]
+
+
+def test_a_ward_or_an_invulnerable_save_may_be_given_as_an_effect():
+    as_axes, as_traits = one_row(ward=5, invulnerable=3), one_row(traits="feel no pain 5+ and 3++")
+    assert as_traits.mean_lost == pytest.approx(as_axes.mean_lost) == 2
 
 
 def test_lethal_hits_are_declined_only_where_they_are_optional_and_would_lose():
@@ -244,7 +288,9 @@ def test_damage_is_halved_before_a_penalty_and_in_11th_edition_after_a_bonus():
 
 @pytest.mark.parametrize("mark", [". ", ", ", " | ", "."])
 def test_marks_between_effects(mark):
-    weapon = pd.DataFrame({"A": [6], "BS": "3+", "S": 4, "D": 1, "Abilities": f"sustained hits 1{mark}twin-linked."})
+    weapon = pd.DataFrame(
+        {"A": [6], "BS": "3+", "S": 4, "AP": 0, "D": 1, "Abilities": f"sustained hits 1{mark}twin-linked."}
+    )
     row = rt.attack(rows_from=weapon, toughness=4, save=7, wounds=1, buff="none").iloc[0]
     assert row.mean_wounds == pytest.approx(3.75) and pd.isna(row.ignored)
 
@@ -259,7 +305,7 @@ def test_a_sweep_over_attacks_equals_its_rows_alone():
 def test_every_effect_is_read_as_the_help_spells_it(ok):
     shown = ok("attack --help")
     assert all(effect.spelling in shown for effect in EFFECTS)
-    for text in examples():
+    for text in known_words(None):
         assert not parse_effects(text).unknown() and parse_effects(str(parse_effects(text))) == parse_effects(text)
     typed = "[Re-roll Hits] [ANTI-INFANTRY 4+], <b>Sustained Hits D3</b> &amp; + 1 to hit"
     assert str(parse_effects(typed)) == "reroll hits and anti-infantry 4+ and sustained hits d3 and +1 to hit"
@@ -274,6 +320,11 @@ def test_every_effect_is_read_as_the_help_spells_it(ok):
         ("--buff 'critical hits 7+'", "2+ to 6+"),
         ("--attacks 1000000", "1 to 1,000"),
         ("--attackers 200 --attacks d6", "200 times d6"),
+        ("--buff 'reroll damage'", '--damage "d6ro<=3"'),
+        ("--traits 'lethal hits'", "belongs to the weapon"),
+        ("--keywords vehicle", "belongs to the target"),
+        ("--keywords 'blast 2'", "Kill Team"),
+        ("--keywords 'anti-vehical 2+'", "meant to be vehicle"),
         ("--damage 0", "limits"),
         ("--strength none", "strength is missing"),
         ("--attacks 1000 --keywords 'sustained hits 20' -o t.csv", "the limit is 10,000"),
@@ -315,14 +366,14 @@ def test_whole_armies_from_exports(run):
         buff="reroll wounds",
     )
     assert table.mean_lost[8] == pytest.approx(alone.mean_lost[0])
-    rows = list(openpyxl.load_workbook("best.xlsx")["Grid"].values)[-3:]
+    rows = grid_rows("best.xlsx")[-3:]
     assert [(row[0], row[-2]) for row in rows] == [("Levy", "Bombard"), ("Drover", "Bombard"), ("Strider", "Bombard")]
 
 
 def test_a_list_must_bring_its_profile_and_an_empty_hit_is_not_automatic():
-    weapons = pd.DataFrame({"A": 2, "BS": [3, None], "S": 4, "D": 1})
-    with pytest.raises(rt.InputError, match="missing column toughness, save and wounds"):
-        rt.attack(rows_from=weapons)
+    weapons = pd.DataFrame({"A": 2, "BS": [3, None], "S": 4, "AP": 0, "D": 1})
+    with pytest.raises(rt.InputError, match="missing column ap"):
+        rt.attack(rows_from=weapons.drop(columns="AP"))
     with pytest.raises(rt.InputError, match="column BS: the cell is empty"):
         rt.attack(rows_from=weapons, toughness=4, save=4, wounds=1)
     automatic = rt.attack(hit="auto,3")

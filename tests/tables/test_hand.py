@@ -11,6 +11,7 @@ import rerolltables as rt
 from rerolltables.engine.hands import hand_odds
 from rerolltables.inputs.plan import plan
 from rerolltables.inputs.request import validate
+from rerolltables.inputs.resolve import resolve
 from rerolltables.outputs.writing.terminal import render
 from rerolltables.rows.files.output_options import OutputOptions
 from rerolltables.tables.kinds import KINDS
@@ -136,7 +137,7 @@ def test_only_certain_is_1_and_advice_is_exact_where_floats_would_tie():
 
 def test_a_straight_keeps_four_and_the_terminal_says_so():
     def terminal(**keywords):
-        return render(plan(validate(KINDS["hand"], keywords)), OutputOptions(), 120)
+        return render(plan(resolve(validate(KINDS["hand"], keywords))), OutputOptions(), 120)
 
     shown = terminal(goal="run>=5", rerolls=1, showing="5 2 3 4 5")
     assert "Keep 2 3 4 5, and reroll one 5." in shown and "33.33%" in shown
@@ -171,8 +172,8 @@ def test_a_list_keeps_going_past_rows_that_cannot_be_played():
             "Showing": [None, None, None, "1", "1 2 vs 5"],
         }
     )
-    with pytest.warns(UserWarning, match="kept without results"):
-        table = rt.hand(rows_from=games, rerolls=1, keep_going=True)
+    table = rt.hand(rows_from=games, rerolls=1, keep_going=True)
+    assert "kept without results" in table.attrs["notes"][-1]
     assert table.psuccess.dropna().tolist() == pytest.approx([11 / 36, 11 / 36])
     assert table.problem.notna().tolist() == [False, True, True, True, False]
 
@@ -189,8 +190,8 @@ def test_a_list_keeps_going_past_rows_that_cannot_be_played():
         ({"goal": "sum>=2"}, "Did you mean total"),
         ({"roll": "6d{claw,heart}", "goal": "run>=2"}, "has no numbers. Use set, or count a symbol: claw or heart"),
         ({"goal": "7s>=1"}, "has no face 7"),
-        ({"goal": "wins>=1"}, "Give them in --against"),
-        ({"goal": "total>their total"}, "Give them in --against"),
+        ({"goal": "wins>=1"}, 'add against="2d6"'),
+        ({"goal": "total>their total"}, 'add against="2d6"'),
         ({"locked": "7"}, "locked: '5d6' has no face '7'"),
         ({"limit": "all"}, "whole for all of the dice or none"),
         ({"showing": "1 2 3"}, "is 5 dice, and showing has 3"),

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import rerolltables as rt
+from rerolltables.inputs.saved.open_table import open_table
 from rerolltables.tables.d20.strike import KIND
 from tests import oracle, turn_oracle
 from tests.roll_oracle import best_of, combine, uniform
@@ -44,7 +45,9 @@ def exact_turn(attacks):
 def test_random_rows():
     rng = random.Random(20)
     attacks = [random_attack(rng) for _ in range(150)]
-    for row, attack in zip(rt.strike(rows_from=pd.DataFrame(attacks)).to_dict("records"), attacks, strict=True):
+    for row, attack in zip(
+        rt.strike(rows_from=pd.DataFrame(attacks), use="dc=dc").to_dict("records"), attacks, strict=True
+    ):
         oracle.check(row, exact_turn([attack]))
 
 
@@ -76,12 +79,12 @@ def test_a_sweep_over_attacks_equals_its_rows_alone():
     pd.testing.assert_frame_equal(rt.strike(attacks=counts, **axes), alone)
 
 
-def test_a_new_axis_is_a_column_only_if_it_is_given(ok):
-    released = rt.strike().columns.tolist()
-    assert released[6:8] == ["attacks", "psuccess"]
+def test_a_csv_is_known_with_every_axis_and_as_earlier_releases_saved_it(ok):
+    rt.strike().drop(columns=["first_hit", "dc", "save"]).assign(save="mine").to_csv("old.csv", index=False)
+    assert open_table("old.csv").origin.kind.name == "strike" and set(rt.read("old.csv").save) == {"mine"}
     ok("strike --dc none,12 --armor 15 -o t.csv")
     again = rt.strike(rows_from="t.csv")
-    assert again.columns.tolist() == [*released[:7], "dc", *released[7:]] and again.dc.isna().sum() == 12
+    assert again.columns.tolist() == rt.strike().columns.tolist() and again.dc.isna().sum() == 12
 
 
 def test_helper_processes_can_take_every_axis():

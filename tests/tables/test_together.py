@@ -13,7 +13,7 @@ from rerolltables.outputs.charts.choosing import ChartOptions, choose
 from tests import attack_oracle, oracle
 from tests.attack_oracle import fixed
 from tests.roll_oracle import uniform
-from tests.tables.test_attack import CHOICES, ROLLS, random_row
+from tests.tables.test_attack import CHOICES, ROLLS, assert_gain, by_side, gain_of, random_row
 from tests.tables.test_strike import exact_turn, random_attack
 
 SQUADS = """Squad,Weapon,Attackers,A,BS,S,AP,D,Points
@@ -86,13 +86,12 @@ def test_random_squads(seed):
             row = target | {name: value for name, value in random_row(rng).items() if name in WEAPON_AXES}
             chosen = [rng.choice(list(line.items())) for line in CHOICES if rng.random() < 0.15]
             weapons.append((row, {name: value for _, effects in chosen for name, value in effects.items()}))
-            keywords = ", ".join(text for text, _ in chosen)
-            rows.append(row | {"squad": number, "hit": row["hit"] or "auto", "keywords": keywords, "buff": buff})
+            rows.append(row | {"squad": number, "hit": row["hit"] or "auto", "buff": buff} | by_side(chosen))
         expected.append((exact_squad(weapons, buff), exact_squad(weapons, "none")))
-    table = rt.attack(rows_from=pd.DataFrame(rows), together="squad")
+    table = rt.attack(rows_from=pd.DataFrame(rows), together="squad", use="wound=wound")
     for row, (exact, plain) in zip(table.to_dict("records"), expected, strict=True):
         oracle.check(row, exact)
-        assert row["gain"] == pytest.approx(float(exact["mean_lost"] / plain["mean_lost"] - 1), rel=1e-9, abs=1e-12)
+        assert_gain(row, gain_of(exact, plain))
 
 
 def test_each_weapon_of_a_squad_makes_its_own_choice_of_lethal_hits():

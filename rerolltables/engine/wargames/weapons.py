@@ -180,7 +180,7 @@ def _most_unsaved_from_one(odds: Odds, most_hits: int) -> Array:
 
 
 def _halved_down(damage: Array) -> Array:
-    return np.maximum(damage // 2, 1)
+    return np.asarray(np.maximum(damage // 2, 1))
 
 
 def _halved_up(damage: Array) -> Array:

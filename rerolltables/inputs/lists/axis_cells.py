@@ -47,7 +47,8 @@ class AxisCells(NamedTuple):
 
     @property
     def is_empty(self) -> Array:
-        return np.array([not reading[0] for reading in self.readings], bool)[self.codes] & ~self.is_unreadable
+        states_nothing: Array = np.array([not reading[0] for reading in self.readings], bool)[self.codes]
+        return np.asarray(states_nothing & ~self.is_unreadable)
 
     def has_value(self, name: str) -> Array:
         """Which rows of the sheet give this axis a value other than none."""

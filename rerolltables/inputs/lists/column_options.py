@@ -15,7 +15,7 @@ _COST = Numbers("Cost", "", 0, 10**9, fractional=True, empty="none", other_spell
 
 
 def find_own_column(lists: Sequence[UsersList], wanted: str) -> tuple[int, str]:
-    """The list's index and the header that a user means. If several lists have it, the defenders' is the last choice."""
+    """The list's index and the header that a user means. If several lists have it, the defenders' comes last."""
     in_order = sorted(range(len(lists)), key=lambda number: lists[number].columns.side == "defender")
     columns = [(number, header) for number in in_order for header in lists[number].sheet.table.column_names]
     axes = {

@@ -3,14 +3,13 @@
 An empty cell takes the option, or a neutral default. It never takes an example.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from rerolltables.engine.arrays import Array
 from rerolltables.errors import InputError, Remedy, blame, listed
 from rerolltables.inputs.defaults import Setting
 from rerolltables.inputs.lists.axis_cells import AxisCells
@@ -78,7 +77,10 @@ def _with_whole_axes(
                 if (is_empty & is_checked).any() and not implied and not one.is_output:
                     notes.append(f"The empty cells of {source.header} count as {axis.in_words(filler[0])}.")
             else:
-                errors += _empty_cells(np.flatnonzero(is_empty & is_checked), name, source.header)
+                sample = setting.sample(axis)
+                purpose = f"To fill the empty cells of {source.header}" + (f" with, say, {sample}" if sample else "")
+                error = InputError("the cell is empty", remedies=[Remedy(purpose, name, sample)])
+                errors += [(row, error, source.header) for row in np.flatnonzero(is_empty & is_checked).tolist()]
             values[name] = stated.tolist()
             is_placeholder = is_needed & (is_unreadable if filler else ~is_stated)
             if is_placeholder.any():
@@ -115,15 +117,12 @@ def _placeholder(axis: Axis, setting: Setting) -> Any:
     return next(iter([*axis.in_empty_cell(), *setting.values, *setting.by_word.values()]), 0)
 
 
-def _empty_cells(rows: Array, name: str, header: str) -> Iterator[RowError]:
-    error = InputError("the cell is empty", remedies=[Remedy(f"To fill the empty cells of {header}", name)])
-    return ((row, error, header) for row in rows.tolist())
-
-
 def _with_implied(one: UsersList, given: set[str]) -> UsersList:
     """Fill in what a shorthand implies, like 0 rerolls for `d100`, unless a column or an option gives it."""
     shorthands = [source.meaning for source in one.columns.sources if isinstance(source.meaning, Shorthand)]
-    implied = {name: [value] * len(one) for meaning in shorthands for name, value in meaning.implies.items()}
+    implied: dict[str, list[Any]] = {
+        name: [value] * len(one) for meaning in shorthands for name, value in meaning.implies.items()
+    }
     return replace(one, values={**one.values, **{name: implied[name] for name in implied if name not in given}})
 
 

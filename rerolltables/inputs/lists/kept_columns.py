@@ -32,9 +32,9 @@ def with_own_columns(
     names: dict[str, str] = {}
     taken = {name.lower() for name in (*earlier, *table.column_names)}
     in_earlier = {name.lower() for name in earlier}
-    for header in table.column_names:
+    for header, cells in zip(table.column_names, table.columns, strict=True):
         word = normalize_name(header)
-        is_empty_axis = word in axes and table[header].null_count == len(table)
+        is_empty_axis = word in axes and cells.null_count == len(table)
         is_old_result = one.is_output and word in ours and (word not in axes or header in results)
         is_cost = word == COST and header == one.cost_header
         if header in consumed or is_empty_axis or is_old_result or is_cost:
@@ -47,12 +47,12 @@ def with_own_columns(
         names[header] = name
         taken.add(name.lower())
 
-    cells = pa.table(
+    own_table = pa.table(
         {name: own_cells(one.sheet, header, one.decimal_mark).take(one.places) for header, name in names.items()}
     )
-    own = tuple(own_column(name, cells[name]) for name in names.values())
+    own = tuple(own_column(name, own_table[name]) for name in names.values())
     # A column in players' notation names the rows only if there is no other.
-    name_column = min(likely_names(cells, own), key=lambda name: name in one.columns.used, default=None)
+    name_column = min(likely_names(own_table, own), key=lambda name: name in one.columns.used, default=None)
     if one.group_header:
         name_column = names.get(one.group_header)
-    return replace(one, own_names=names, own_cells=cells, own_columns=own, name_column=name_column)
+    return replace(one, own_names=names, own_cells=own_table, own_columns=own, name_column=name_column)

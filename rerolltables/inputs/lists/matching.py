@@ -110,11 +110,13 @@ def _is_overruled(one: Columns, candidate: Candidate, request: Request) -> bool:
 
 def _can_take(one: Columns, candidate: Candidate, lists: Sequence[Columns], request: Request) -> bool:
     header, meaning, match = candidate
-    if header in one.used or _is_overruled(one, candidate, request):
+    axis = meaning.axis if isinstance(meaning, Column) else None
+    sharing = {part.once_in for part in axis.parts} if axis else set()  # Damage may be a part of the first hit too
+    if any(header in source.headers and source.meaning.name not in sharing for source in one.sources):
         return False
-    if _is_opposite(one, candidate):
+    if _is_opposite(one, candidate) or _is_overruled(one, candidate, request):
         return False
-    if isinstance(meaning, Column) and meaning.axis and meaning.axis.joins_columns and meaning.name in one.axes:
+    if axis and axis.joins_columns and meaning.name in one.axes:
         return True
     if match in _BY_ITS_OWN_NAME:
         return meaning.name not in one.axes  # if another list has it too, that is reported later
@@ -142,8 +144,10 @@ def _source(one: Columns, candidate: Candidate, candidates: Sequence[Candidate])
 
 
 def _described_sides(one: Columns, request: Request) -> frozenset[Side]:
-    """A list with no axis of either side describes the attacker, whose roll it changes."""
+    """A list with no axis of either side describes the attacker. So does a lone one that changes the roll."""
     sides = {request.kind.list_axes[name].side for name in one.axes} | {one.side}
+    if len(request.lists) == 1 and one.axes & {"modifier", "rerolls"}:
+        sides.add("attacker")
     return frozenset(side for side in sides if side) or frozenset(["attacker"])
 
 

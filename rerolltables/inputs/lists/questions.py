@@ -7,14 +7,14 @@ import numpy as np
 
 from rerolltables.errors import InputError, Remedy, blame, closest, listed, quoted, some_of
 from rerolltables.inputs.defaults import Setting
-from rerolltables.inputs.lists.header_names import find_candidates, words_of
+from rerolltables.inputs.lists.header_names import words_of
 from rerolltables.inputs.lists.sources import Columns
 from rerolltables.inputs.lists.users_list import UsersList
 from rerolltables.inputs.request import Request
 from rerolltables.notation.abilities import ability_column, names_an_ability
 from rerolltables.notation.rolls import Roll
 from rerolltables.tables.declare.axes import Axis
-from rerolltables.tables.declare.columns import Column, normalize_name
+from rerolltables.tables.declare.columns import normalize_name
 
 _DEXTERITY = Remedy("If it is Dexterity", "use", "save=dex")
 _OPTIONS_AS_HEADERS = ("tabletop", "percentiles")
@@ -75,7 +75,9 @@ def _ask_about_misspellings(one: Columns, axes: Mapping[str, Axis]) -> None:
         name = names[word]
         is_typing_error = typed.rstrip("s") != word.rstrip("s") and closest(typed, [word], 0.9)
         if is_typing_error or one.holds_values(header, axes[name]):
-            remedies = [_is_axis(name, header), _is_own(header)]
+            others = [other for other, axis in axes.items() if other != name and _looks_like(header, axis)]
+            instead = [_is_axis(other, header, f"If it is {other}") for other in others]
+            remedies = [_is_axis(name, header), *instead, _is_own(header)]
             raise InputError(f"is the column {quoted(header)} meant to be {name}?", keywords=[name], remedies=remedies)
 
 
@@ -126,11 +128,11 @@ def _ask_for_missing_columns(lists: Sequence[Columns], settings: Mapping[str, Se
         elif axis.abilities == "save" and any(map(ability_column, unused)):
             remedies.append(_DEXTERITY)
         else:
-            example = axis.spell([axis.usual(axis.ordered(settings[name].values))])
+            example = settings[name].sample(axis)
             remedies.append(Remedy(f"If {name} is the same in every row, say {example}", name, example))
     if len(unused) > 1 and not any(remedy.keyword == "use" for remedy in remedies):
         remedies.append(Remedy("If it is in another column", "use", f"{missing[0]}=COLUMN"))
-    with blame(listed(one.sheet.name for one in owners)):
+    with blame(listed(dict.fromkeys(one.sheet.name for one in owners))):
         raise InputError(cause, keywords=missing, remedies=remedies)
 
 
@@ -145,8 +147,9 @@ def _likely_column(lists: Sequence[Columns], name: str, axis: Axis, request: Req
 
 
 def _unknown_headers(one: Columns, request: Request) -> list[str]:
-    """The unused columns that name neither an axis nor a part of one."""
-    return [header for header in one.free if header not in one.passed_over and not _is_part(header, request)]
+    """The unused columns that name neither an axis, nor a part of one, nor a result."""
+    known = {*one.passed_over, *(column.name for column in request.kind.results)}
+    return [header for header in one.free if header not in known and not _is_part(header, request)]
 
 
 def _looks_like(header: str, axis: Axis) -> bool:
@@ -171,7 +174,7 @@ def _ask_about_lookalikes(
         if name in request.use or setting.source in ("option", "unneeded"):
             continue
         if source:
-            named = [candidate.header for candidate in find_candidates(one.free, [Column.of_axis(name, axis)])]
+            named = [header for header in one.free if normalize_name(header) in map(normalize_name, axis.headers)]
             alike = [header for header in unknown if _looks_like(header, axis) and _is_only_that(header, axis)]
             headers = named + alike
         else:
@@ -183,7 +186,7 @@ def _ask_about_lookalikes(
             if not (one.holds_values(header, axis) or any(map(axis.mistake_in, one.texts(header)))):
                 continue
             if not source:
-                cause, remedies = f"is the column {quoted(header)} {name}?", [_is_axis(name, header)]
+                cause, remedies = f"is the column {quoted(header)} meant to be {name}?", [_is_axis(name, header)]
             else:
                 cause = f"{name} is from the column {source.header}, but {quoted(header)} could be it too"
                 remedies = [

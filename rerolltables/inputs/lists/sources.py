@@ -47,12 +47,12 @@ class Columns:
     passed_over: Mapping[str, str] = field(default_factory=dict)  # headers that name an axis but do not give it: why
     described: frozenset[Side] = frozenset()  # the sides that it describes, for which no example is used
 
-    @property
+    @cached_property
     def axes(self) -> set[str]:
         """The axes that its columns give whole."""
         return {name for source in self.sources if not source.is_added for name in axes_of(source.meaning)}
 
-    @property
+    @cached_property
     def used(self) -> set[str]:
         return {header for source in self.sources for header in source.headers}
 

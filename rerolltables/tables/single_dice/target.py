@@ -61,7 +61,7 @@ def target(
 KIND = Kind(
     function=target,
     details="The margin is the roll, plus the modifier, minus the target.",
-    usage="If no die is over d20, the dice are physical, and need only reach the target. Otherwise they are the text MUD "
+    usage="If no die is over d20, the dice are physical, and need only reach the target. Otherwise they are "
     "COGG's, which start at 0 and must beat it.",
     question="How often does my die, with rerolls, beat a number?",
     example='--offense-die d20 --offense-rerolls "-1..1" --target "10,15"',

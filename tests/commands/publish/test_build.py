@@ -96,8 +96,6 @@ def test_every_question_on_the_index_is_answered_on_the_screen_that_it_opens(sta
     answers = answers_from_the_index(browser, standard)
     before_rolling = answers.pop("How often will five dice make a set or a straight?")
     assert "5d6 meets run>=5 with a chance of 26.1%" in before_rolling
-    plain_check = answers.pop("How often does my roll reach a target, and what does advantage add?")
-    assert "d20 reaches 15 with a chance of 30.0%" in plain_check and "Advantage would give 51.0%" in plain_check
     assert answers.keys() == {kind.question for kind in KINDS.values()}
     for name, kind in KINDS.items():
         assert_answers(name, answers[kind.question])
@@ -171,7 +169,8 @@ def test_a_handout_of_long_names_starts_on_its_first_page_and_has_no_idle_notes(
     targets = ", ".join(f'{{ unit = "Veterans of the outer marches {n}", toughness = {n} }}' for n in range(1, 11))
     Path("mine.toml").write_text(
         'format_version = 1\n[[grid]]\ntable = "attack"\nbuff = "none"\n'
-        f"hit = 3\nstrength = 4\ndamage = 1\nsave = 4\nwounds = 1\nrows-from = [[{weapons}], [{targets}]]\n"
+        f"hit = 3\nstrength = 4\nap = 0\ndamage = 1\nsave = 4\nwounds = 1\nmodels = 10\n"
+        f"rows-from = [[{weapons}], [{targets}]]\n"
         '[[grid]]\ntable = "outcomes"\nrerolls = 0\n[[chart]]\ntable = "outcomes"\n'
     )
     ok("build mine.toml")

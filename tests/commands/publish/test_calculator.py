@@ -64,7 +64,9 @@ def test_new_inputs_give_the_engines_answers(office):
     results, shown = typed(office, rows)
     for (die, rerolls, other, other_rerolls, target, modifier, switch), found in zip(rows, results, strict=True):
         matchup = f"d{die}({rerolls or 0}x) vs " + (f"d{other}({other_rerolls}x)" if other else str(target))
-        expected = rt.calc(matchup, modifier=modifier or 0, tabletop=switch == "yes")[RESULTS].iloc[0]
+        expected = rt.calc(matchup, modifier=modifier or 0, tabletop={"yes": True, "no": False}.get(switch))[
+            RESULTS
+        ].iloc[0]
         assert found[4] == "" and [cell == "" for cell in found[:4]] == expected.isna().tolist(), matchup
         assert [cell for cell in found[:4] if cell != ""] == pytest.approx(
             expected.dropna().tolist(), rel=1e-9, abs=0

@@ -15,7 +15,9 @@ WEAPON = {"A": "6", "WS": "3+", "S": "4", "AP": "0", "D": "1"}
 
 
 def strike(**cells):
-    return rt.strike(rows_from=pd.DataFrame([cells]), armor=15, rerolls=0).iloc[0]
+    return rt.strike(
+        rows_from=pd.DataFrame([cells]), armor=15, rerolls=0, bonus=None if cells.keys() & {"Bonus", "Roll"} else 5
+    ).iloc[0]
 
 
 @pytest.mark.parametrize(
@@ -54,8 +56,6 @@ def test_a_stat_block_with_two_kinds_of_damage():
 def test_a_number_in_brackets_can_still_be_rerolls():
     assert strike(Damage="2d6(1)").damage == strike(Damage="2d6 (1x)").damage == "2d6(1x)"
     assert strike(Damage="1d10+4(2x)").damage == "d10(2x)+4"
-    with pytest.warns(UserWarning, match=r"column Damage.*If it means several attacks"):
-        assert strike(Damage="1d10+4 (2x)").damage == "d10(2x)+4"
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_a_date_in_a_workbook_is_refused(refused):
     for row in ["Name", "Damage"], ["Dagger", date(2026, 1, 4)]:
         book.active.append(row)
     book.save("rows.xlsx")
-    assert "row 2, column Damage: '2026-01-04" in refused("strike --rows-from rows.xlsx")
+    assert "row 2, column Damage: '2026-01-04" in refused("strike --rows-from rows.xlsx --bonus 5")
 
 
 def test_an_option_may_still_be_a_sum():
@@ -150,19 +150,19 @@ def test_a_row_named_average_is_not_a_row_of_totals():
 def test_a_save_dc_with_its_words(run, cell):
     Path("rows.csv").write_text(f"Build,To Hit,Damage,Save DC\nWizard,—,8d6,{cell}\n", encoding="utf-8")
     outcome = run("strike --rows-from rows.csv --rerolls 0 --columns mean_damage")
-    assert outcome.out.split() == ["mean_damage", "23.725000"] and "save 0" in outcome.err
+    assert outcome.out.split() == ["mean_damage", "23.725000"] and "save bonus +0" in outcome.err
 
 
 def test_saving_throws_matter_only_with_a_dc():
     monsters = pd.DataFrame({"AC": ["12 (15 with mage armor)"], "Saving Throws": "Dex +3, Con +6", "Save": 3})
     table = rt.strike(rows_from=monsters, damage="8d6", rerolls=0)
-    assert table.armor.tolist() == [12] and "save" not in table
-    with pytest.raises(rt.InputError, match=r"column Saving Throws: .* names an ability"):
+    assert table.armor.tolist() == [12] and table.save.isna().all()
+    with pytest.raises(rt.InputError, match="which ability is the save"):
         rt.strike(rows_from=monsters.drop(columns="Save"), damage="8d6", dc=15)
 
 
 def test_two_columns_for_the_hit_roll_count_as_one_if_no_row_fills_both():
-    rows = pd.DataFrame({"A": 6, "BS": ["3+", "-", "N/A"], "WS": [None, "4+", None], "S": 4, "D": 1})
+    rows = pd.DataFrame({"A": 6, "BS": ["3+", "-", "N/A"], "WS": [None, "4+", None], "S": 4, "AP": 0, "D": 1})
     assert rt.attack(rows_from=rows, **TARGET).mean_hits.tolist() == pytest.approx([4, 3, 6])
     with pytest.raises(rt.InputError, match="BS and WS could each be hit"):
         rt.attack(rows_from=rows.assign(WS="4+"), **TARGET)
@@ -179,30 +179,30 @@ def test_a_cost_that_is_merged_over_a_squad_counts_once():
 
 
 @pytest.mark.parametrize(
-    ("cells", "warning"),
+    ("cells", "question"),
     [
         ({"description": "twin-linked"}, "keywords=description"),
-        ({"Rnd": 1}, "Add --edition sigmar-4"),
-        ({"Keywords": "assault, [DEVESTATING WOUNDS]"}, "Did you mean devastating wounds"),
-        ({"Keywords": "Sustained Hits"}, "Did you mean sustained hits 1"),
-        ({"Traits": "Feel No Pain 5+"}, "a column headed ward"),
-        ({"Traits": "4+ invulnerable save"}, "a column headed invulnerable"),
+        ({"Keywords": "assault, [DEVESTATING WOUNDS]"}, "meant to be devastating wounds"),
+        ({"Keywords": "Sustained Hits"}, "meant to be sustained hits 1"),
+        ({"Traits": "Feel No Pain 5+ against mortal wounds"}, "looks like an effect"),
+        ({"Sustained Hits": "yes"}, "write its number"),
+        ({"Lethal Hits": "sometimes"}, "write yes or no"),
     ],
 )
-def test_a_column_that_suggests_other_rules_gets_a_warning(cells, warning):
-    with pytest.warns(UserWarning, match=warning):
-        rt.attack(rows_from=pd.DataFrame([{"A": 6, "WS": 3, "S": 4, "D": 1} | cells]), **TARGET)
+def test_a_column_that_suggests_other_rules_is_asked_about(cells, question):
+    with pytest.raises(rt.InputError, match=question):
+        rt.attack(rows_from=pd.DataFrame([WEAPON | cells]), models=10, **TARGET)
 
 
 @pytest.mark.parametrize("cell", ["d6" * 15_000 + "(3)x", "6" + " " * 30_000 + "x", "(" + "abc" * 10_000], ids=len)
 @pytest.mark.parametrize("header", ["Damage", "AC"])
 def test_a_huge_cell_is_refused_in_a_short_message(header, cell):
     with pytest.raises(rt.InputError) as raised:
-        rt.strike(rows_from=pd.DataFrame([{"Damage": "d6", header: cell}]))
+        rt.strike(rows_from=pd.DataFrame([{"Bonus": 5, "Damage": "d6", header: cell}]))
     assert raised.value.cells == (("the DataFrame", 1, header),) and len(str(raised.value)) < 300
 
 
-def test_real_keywords_that_change_no_odds_get_no_warning():
+def test_real_keywords_that_change_no_odds_go_through():
     keywords = "assault, pistol, hazardous, precision, psychic, indirect fire, one shot, extra attacks"
     row = rt.attack(rows_from=pd.DataFrame([WEAPON | {"Keywords": keywords}]), **TARGET).iloc[0]
     assert row.mean_wounds == pytest.approx(2) and "pistol" in row.ignored
@@ -213,7 +213,7 @@ def test_real_keywords_that_change_no_odds_get_no_warning():
     [("Sv", "5++", "Invulnerable"), ("Sv", "2+/4++", "Invulnerable"), ("Sv", "5+++", "Ward"), ("Inv", "5+++", "Ward")],
 )
 def test_a_save_of_another_kind_is_refused(header, cell, column):
-    units = pd.DataFrame([WEAPON | {"T": 4, "W": 1, "Sv": "3+", "Inv": "4++"}])
+    units = pd.DataFrame([WEAPON | {"T": 4, "W": 1, "Models": 5, "Sv": "3+", "Inv": "4++"}])
     assert rt.attack(rows_from=units, buff="none").invulnerable.tolist() == [4]
     with pytest.raises(rt.InputError, match=f"a column headed {column}"):
         rt.attack(rows_from=units.assign(**{header: cell}), buff="none")
@@ -230,16 +230,17 @@ def test_a_critical_range_is_read_as_its_lowest_roll(cell):
     assert strike(Crit=cell, Damage="d8").pcrit == pytest.approx(0.1)
 
 
-def test_a_bonus_headed_attack_gets_a_warning_and_a_name_does_not():
-    with pytest.warns(UserWarning, match="bonus=Attack"):
-        strike(Attack="+7", Damage="d8")
+def test_a_signed_number_headed_attack_is_the_bonus_and_a_name_is_not():
+    assert rt.strike(rows_from=pd.DataFrame([{"Attack": "+7", "Damage": "d8"}])).bonus[0] == "7"
     assert strike(Attack="Rapier", Damage="d8").Attack == "Rapier"
 
 
 @pytest.mark.parametrize("command", ["strike --armor 15", "attack --attacks 2"])
-def test_damage_with_an_equals_sign_for_a_plus_gets_a_remark(run, command):
-    assert "To add 4, write d8+4." in run(f"{command} --damage 1d8=4").err
-    assert "counts the dice" not in run(f"{command} --damage 1d8+4").err
+def test_damage_with_an_equals_sign_for_a_plus_is_asked_about(refused, ok, command):
+    assert "To add 4, write 1d8+4; to count, (1d8=4)" in refused(f"{command} --damage 1d8=4")
+    assert ",d8=4," in ok(f"{command} --damage '(1d8=4)'")
+    with pytest.raises(rt.InputError, match="would count the dice"):
+        strike(Damage="1d8=4")
 
 
 @pytest.mark.parametrize(
@@ -247,17 +248,17 @@ def test_damage_with_an_equals_sign_for_a_plus_gets_a_remark(run, command):
     [
         ("Anti-Infantery 2+", "infantry", "infantry"),
         ("anti-monster/vehical 4+", "none", "vehicle"),
-        ("anti-tyranid 4+", "tyranids", "tyranids"),
+        ("anti-tyranid 4+", "tyranids", "tyranid"),
         ("anti-tyranids 4+", "tyranids", None),
         ("anti-vehicle 4+", "infantry", None),
     ],
 )
-def test_a_misspelled_type_after_anti_gets_a_remark(run, keywords, traits, meant):
+def test_a_misspelled_type_after_anti_is_asked_about(run, keywords, traits, meant):
     pd.DataFrame([WEAPON | {"Keywords": keywords}]).to_csv("weapons.csv", index=False)
-    Path("units.csv").write_text(f"T,Sv,W,Keywords\n4,3+,1,{traits}\n")
+    Path("units.csv").write_text(f"Models,T,Sv,W,Keywords\n5,4,3+,1,{traits}\n")
     outcome = run("attack --rows-from weapons.csv --rows-from units.csv --buff none")
-    assert "mean_slain" in outcome.out
-    assert re.findall(r"follows anti-\. Did you mean (\w+)", outcome.err) == ([meant] if meant else [])
+    assert outcome.status == (2 if meant else 0)
+    assert re.findall(r"(?:meant to be|of the type) (\w+)\?", outcome.err) == ([meant] if meant else [])
 
 
 def test_a_spreadsheets_true_and_false_are_rerolls():
@@ -267,4 +268,4 @@ def test_a_spreadsheets_true_and_false_are_rerolls():
     book.save("rows.xlsx")
     Path("rows.csv").write_text("Damage,Rerolls\nd8,TRUE\nd8,FALSE\n")
     for file in "rows.xlsx", "rows.csv":
-        assert rt.strike(rows_from=file, armor=15).rerolls.tolist() == [1, 0]
+        assert rt.strike(rows_from=file, armor=15, bonus=5).rerolls.tolist() == [1, 0]

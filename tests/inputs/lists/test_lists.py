@@ -95,7 +95,7 @@ def test_names_lead_in_every_format_for_people(ok):
     lines = Path("t.txt").read_text().splitlines()
     assert lines[3].split()[:3] == ["Brute", "Rat", "d520"] and len({line.index("%") for line in lines[3:15]}) == 1
     assert page_data("t.html")["layout"] == {"rows": ["Monster"], "cols": ["Build"], "values": "psuccess"}
-    rows = list(openpyxl.load_workbook("t.xlsx")["Grid"].rows)[-4:]
+    rows = [row for row in openpyxl.load_workbook("t.xlsx")["Grid"].rows if row[0].value in WINNERS]
     assert {row[0].value: row[4].value for row in rows} == WINNERS
     assert [[cell.font.b for cell in row[1:4]].index(True) for row in rows] == [1, 1, 2, 0]
     (axes,) = rt.plot("t.xlsx").axes
@@ -202,8 +202,8 @@ def test_a_formulas_float_noise_and_a_resaved_apostrophe(ok):
 
 @pytest.mark.parametrize("label", ["Total", "GRAND TOTAL:", "Total (2 fights)", ""])
 def test_a_row_of_totals_is_kept_without_results(label):
-    with pytest.warns(UserWarning, match="row 4 only adds up"):
-        table = fights(f"{HEADER}\n{OGRE}\nTotal War,100,0,100,3\n{label},200,1,250,1")
+    table = fights(f"{HEADER}\n{OGRE}\nTotal War,100,0,100,3\n{label},200,1,250,1")
+    assert "row 4 only adds up" in table.attrs["notes"][-1]
     assert table.psuccess.isna().tolist() == table.problem.notna().tolist() == [False, False, True]
 
 
@@ -237,7 +237,7 @@ def test_all_bad_rows_are_listed_at_once(run):
 @pytest.mark.parametrize("path", ["t.csv", "t.xlsx", "t.parquet", "parts/"])
 def test_keep_going_keeps_bad_rows_through_every_format(ok, run, path):
     Path("rows.csv").write_text(BAD)
-    assert "Warning: rows.csv: rows 2 and 5" in run(f"opposed --rows-from rows.csv --keep-going -o {path}").err
+    assert "Note: rows.csv: rows 2 and 5" in run(f"opposed --rows-from rows.csv --keep-going -o {path}").err
     table = rt.read(path)
     assert table.psuccess.notna().tolist() == table.problem.isna().tolist() == [False, True, False, False]
     assert table.offense_die.fillna(-1).tolist() == [-1, 100, 5, -1] and "'0' is outside" in table.problem[0]
@@ -245,7 +245,6 @@ def test_keep_going_keeps_bad_rows_through_every_format(ok, run, path):
         ok(line)
 
 
-@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_keep_going_in_a_listing_and_past_a_joint_limit():
     faces = rt.faces(rows_from=pd.DataFrame({"die": [2, 0, 3]}), rerolls=0, keep_going=True)
     assert faces.face.fillna(-1).tolist() == [1, 2, -1, 1, 2, 3]
@@ -259,8 +258,8 @@ def test_keep_going_in_a_listing_and_past_a_joint_limit():
 def test_a_tabletop_workbook_is_recomputed_under_its_own_rule(ok, run):
     ok("opposed --offense-die 20 --defense-die 20 --tabletop -o t.xlsx")
     assert ok("opposed --rows-from t.xlsx") == ok("query t.xlsx")
-    ok("opposed --offense-die 20 --defense-die 20 -o t.csv")
-    assert "--tabletop means low_face 1, but t.csv has low_face 0" in run("opposed --rows-from t.csv --tabletop").err
+    ok("opposed --offense-die 20 --defense-die 20 --cogg -o t.csv")
+    assert "start at 1, but the column low_face says otherwise" in run("opposed --rows-from t.csv --tabletop").err
 
 
 def test_one_axis_in_both_lists_is_refused(refused):
@@ -268,10 +267,10 @@ def test_one_axis_in_both_lists_is_refused(refused):
     assert "both give die" in refused("faces --rows-from dice.csv --rows-from dice.csv")
 
 
-def test_a_condition_on_a_users_column_ignores_an_absent_axis_of_the_same_name(ok):
+def test_a_condition_on_a_users_column_that_has_the_name_of_an_axis(ok):
     Path("rows.csv").write_text("Name,Attacks,edition\nBolter,2,deluxe\nPistol,1,plain\n")
-    options = "--hit 3 --wound 4 --damage 1 --save 4 --wounds 1 --buff none --use edition="
-    assert ok(f"attack --rows-from rows.csv {options} --where edition=deluxe --columns Name").split() == [
+    options = "--hit 3 --wound 4 --ap 0 --damage 1 --save 4 --wounds 1 --buff none --use edition="
+    assert ok(f"attack --rows-from rows.csv {options} --where your_edition=deluxe --columns Name").split() == [
         "Name",
         "Bolter",
     ]

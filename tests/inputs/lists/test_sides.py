@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-import openpyxl
 import pandas as pd
 import pytest
 
 import rerolltables as rt
 from tests import oracle
+from tests.helpers import grid_rows
 
 FILES = {
     "weapons.csv": "Weapon,Models,A,BS,S,AP,D,Keywords\nLong gun,2,3,3+,8,0,1,anti-infantry 4+\n",
@@ -75,7 +75,7 @@ def test_the_best_defender_is_the_one_that_is_hit_least(ok, refused):
     assert rt.pivot("t.csv", lowest=True).best.tolist() == ["Rat", "Rat"]
     assert (rt.pivot("t.csv", lowest=True).lead > 0).all()
     ok(f"{pivot} --best -o t.xlsx")
-    assert [row[3] for row in openpyxl.load_workbook("t.xlsx")["Grid"].values][-2:] == ["Tank", "Tank"]
+    assert [row[3] for row in grid_rows("t.xlsx")][-2:] == ["Tank", "Tank"]
     assert "only one of" in refused(f"{pivot} --lowest --highest")
 
 
@@ -97,40 +97,37 @@ def test_each_sides_modifier(header, cell):
 
 
 @pytest.mark.parametrize(
-    ("header", "cell", "warning"),
+    ("header", "cell", "question"),
     [
-        ("Bonus", "5", 'so modifier is 0. To change that, add --use "modifier=Bonus"'),
-        ("Terrain modifier", "-2", "so modifier is 0"),
-        ("Tabletop", "TRUE", "--tabletop is an option"),
+        ("Bonus", "5", 'add use="modifier=Bonus"'),
+        ("Terrain modifier", "-2", "meant to be modifier"),
+        ("Tabletop", "TRUE", "tabletop is an option"),
     ],
 )
-def test_an_unused_column_that_may_matter_gets_a_warning(header, cell, warning):
+def test_an_unused_column_that_may_matter_is_asked_about(header, cell, question):
     Path("rows.csv").write_text(f"{HEADER},{header}\nOgre,100,1,150,-2,{cell}\n")
-    with pytest.warns(UserWarning, match=warning):
-        assert rt.opposed(rows_from="rows.csv").modifier[0] == 0
+    with pytest.raises(rt.InputError, match=question):
+        rt.opposed(rows_from="rows.csv")
+    assert rt.opposed(rows_from="rows.csv", ignore=header).modifier[0] == 0
 
 
-def test_no_warning_for_words_or_after_the_user_has_answered(ok):
+def test_no_question_for_words_or_after_the_user_has_answered(ok, refused):
     Path("rows.csv").write_text(f"{HEADER},Bonus,Modifier notes\nOgre,100,1,150,-2,5,none today\n")
     ok("opposed --rows-from rows.csv --use modifier=")
     ok("opposed --rows-from rows.csv --use modifier=Bonus")
+    assert "Did you mean Bonus?" in refused("opposed --rows-from rows.csv --ignore Bonsu")
 
 
 def test_an_option_overrules_a_column_under_another_name():
-    rows = pd.DataFrame({"armor_class": [13], "Damage": "d8"})
+    rows = pd.DataFrame({"armor_class": [13], "Bonus": 5, "Damage": "d8"})
     assert rt.strike(rows_from=rows, rerolls=0).armor.tolist() == [13]
-    with pytest.warns(UserWarning, match="armor_class is not used, because --armor is given"):
-        assert rt.strike(rows_from=rows, rerolls=0, armor=18).armor.tolist() == [18]
-
-
-def test_a_keyword_passed_at_its_default_does_not_clash_with_a_column():
-    Path("rows.csv").write_text(f"{HEADER},Modifier\nOgre,100,1,150,-2,20\n")
-    assert rt.opposed(rows_from="rows.csv", modifier=0).modifier[0] == 20
+    table = rt.strike(rows_from=rows, rerolls=0, armor=18)
+    assert table.armor.tolist() == [18] and "armor_class (armor is given)" in table.attrs["notes"][-1]
 
 
 @pytest.mark.parametrize("path", ["t.csv", "t.parquet"])
 def test_the_attackers_are_the_choices_although_the_defenders_have_an_earlier_axis(path):
-    builds = pd.DataFrame({"Build": ["Axe", "Dagger"], "Dmg": ["d12", "d4"], "Adv?": "no"})
+    builds = pd.DataFrame({"Build": ["Axe", "Dagger"], "Dmg": ["d12", "d4"], "Adv?": "no", "Bonus": 5})
     monsters = pd.DataFrame({"Monster": ["Rat", "Drake"], "Armour Class": [10, 19]})
     rt.write(rt.strike(rows_from=[builds, monsters], use={"rerolls": "Adv?"}), path)
     assert rt.pivot(path, best=True).best.to_dict() == {"Rat": "Axe", "Drake": "Axe"}

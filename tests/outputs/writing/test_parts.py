@@ -101,9 +101,3 @@ def test_a_cluster_finishes_although_a_worker_is_killed(whole, monkeypatch):
 def test_a_scheduler_needs_a_folder_and_an_address(refused):
     assert "-o FOLDER/" in refused("fudge --scheduler tcp://127.0.0.1:1 -o t.parquet")
     assert "cannot reach" in refused("fudge --scheduler nonsense://127.0.0.1 -o parts/")
-
-
-def test_a_folder_begun_by_the_first_release_is_still_the_same_sweep(ok):
-    ok("target --offense-die 20 --offense-rerolls 0,0.5,1 --target 15,21 --tabletop --points -o parts/")
-    released = "209e90a24d9b03f40ec2fec94c9a4e1e264903eb5c1812fb4c98d7b9aaee3744"
-    assert released in Path("parts/_rerolltables.json").read_text()

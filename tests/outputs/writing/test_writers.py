@@ -164,7 +164,7 @@ def test_markdown_is_for_people_and_escapes_their_text():
         "| ---: | ---: | ---: | --- |",
         r"| d20 | 1x | 51.00% | a\|b &lt;i&gt;\*c\* d_e |",
         "",
-        "Rules: faces start at 1, ties win, standard percentiles.",
+        "Assumed: modifier +0. Rules: faces start at 1, ties win, standard percentiles.",
     ]
 
 

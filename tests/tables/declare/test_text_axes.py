@@ -51,7 +51,7 @@ def check_weight(purse, days):
 
 
 KIND = Kind(
-    summary=Summary("Coins over some days", "saving up"),
+    function=wealth,
     kernel=lambda rows, options: {"coins": rows.each("purse", lambda purse: purse.coins) * rows["days"]},
     results=(Column("coins", "Coins", "All the coins.", "whole"),),
     layout=Layout(("purse",), ("days",), "coins"),
@@ -61,15 +61,14 @@ KIND = Kind(
     joint_limits=(JointLimit(("purse", "days"), check_weight),),
     cost=CostEstimate(("purse",), lambda purses: max(purse.coins for purse in purses) / 40),
 )
-KIND.bind(wealth)
 ROWS = [["10c", 1, 10], ["10c", 2, 20], ["2c", 1, 2], ["2c", 2, 4], [AWKWARD, 1, 3], [AWKWARD, 2, 6]]
 IN_ORDER = ["2c", AWKWARD, "10c"]
 
 
 @pytest.fixture(autouse=True)
 def table(monkeypatch):
-    monkeypatch.setitem(SUMMARIES, "wealth", KIND.summary)
-    monkeypatch.setitem(sys.modules, "rerolltables.tables.wealth", SimpleNamespace(KIND=KIND))
+    monkeypatch.setitem(SUMMARIES, "wealth", Summary("coins", "Coins over some days", "saving up"))
+    monkeypatch.setitem(sys.modules, "rerolltables.tables.coins.wealth", SimpleNamespace(KIND=KIND))
     return rt.blocks("wealth")
 
 

@@ -39,7 +39,7 @@ class Cells(NamedTuple):
 
 
 class SheetRows(NamedTuple):
-    """The rows that go under everything that XlsxWriter wrote in a sheet."""
+    """The rows that go under a sheet's headings, and above any notes."""
 
     sheet_index: int
     top: int  # from 0
@@ -80,8 +80,10 @@ def _may_be_huge(rows: SheetRows) -> bool:
 def _write_sheet(
     part: IO[bytes], xml: bytes, rows: SheetRows, jobs: int, report_cells: Callable[[int], object]
 ) -> None:
-    before, end_tag, after = xml.rpartition(b"</sheetData>")
-    used_range = xl_range(0, 0, rows.top + rows.height - 1, rows.width - 1)
+    written = {int(row[1]): row.start() for row in re.finditer(rb'<row r="(\d+)"', xml)}
+    split = min((start for number, start in written.items() if number > rows.top), default=xml.rindex(b"</sheetData>"))
+    before, after = xml[:split], xml[split:]
+    used_range = xl_range(0, 0, max([rows.top + rows.height, *written]) - 1, rows.width - 1)
     part.write(re.sub(rb'(?<=<dimension ref=")[^"]*', used_range.encode(), before, count=1))
     step = max(_CELLS_PER_CHUNK // rows.width, 1)
 
@@ -92,7 +94,7 @@ def _write_sheet(
     for row_count, chunk_xml in in_order(convert, range(0, rows.height, step), jobs):
         part.write(chunk_xml)
         report_cells(row_count * rows.width)
-    part.write(end_tag + after)
+    part.write(after)
 
 
 def _rows_xml(rows: SheetRows, chunk: range) -> pa.Buffer:
