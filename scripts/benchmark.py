@@ -38,7 +38,6 @@ PARTS: list[Callable[[], str]] = [
     files.reading,
     single_dice.growth,
     single_dice.every_matchup,
-    commands.against_baseline,
     commands.other_commands,
 ]
 
@@ -61,7 +60,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"by default, all of them: {', '.join(by_name)}")
     parser.add_argument("--save", action="store_true", help="update the page, as well as printing the figures")
+    parser.add_argument("--against", metavar="COMMIT", help="only compare some commands with those of this commit")
     options = parser.parse_args()
+    if options.against:
+        with tempfile.TemporaryDirectory() as folder, chdir(folder):
+            print(commands.against(options.against))
+        return
     if unknown := set(options.parts) - by_name.keys():
         parser.error(f"unknown part: {', '.join(unknown)}")
     for name in options.parts or by_name:

@@ -25,7 +25,6 @@ from rerolltables.tables.declare.kind import Kind
 from rerolltables.tables.declare.presentation import meaning_of
 from rerolltables.tables.kinds import find_kind
 
-_PASTED_LISTS = {"pasted.tsv": "Your pasted list", "pasted-2.tsv": "Your second pasted list"}  # as lists.js names them
 _MAX_EXPLAINED = 3  # values of one field
 _MAX_BLOCKS_UNASKED = 2  # a block takes up to about a second
 
@@ -89,8 +88,7 @@ class TableRequest:
         ignored = [*self._own_columns, *split_names(arguments.get("ignore"))]
         arguments |= {"rows_from": self._sources, "use": self._uses, "ignore": ignored, "progress": True}
         request = validate(self.kind, arguments)._replace(
-            starting_values={name: self._values[name] for name in self._untouched},
-            list_names=tuple(_PASTED_LISTS.get(file, file) for file in self.lists),
+            starting_values={name: self._values[name] for name in self._untouched}
         )
         return request.searching(self._values.get("nearest"), self._values.get("vary"))
 

@@ -37,7 +37,8 @@ def columns_taken(resolved: Resolved) -> Iterator[str]:
 
 def _assumed(resolved: Resolved, request: Request) -> Iterator[str]:
     """Each plain value. With lists, the neutral ones too, because a column for them may have been missed."""
-    plain, swept = [], []
+    plain, absent, swept = [], [], []
+    alternatives = {axis.replaced_by for axis in resolved.kind.axes.values()}  # like a save DC in place of a bonus
     for name, axis in resolved.kind.list_axes.items():
         setting = resolved.settings[name]
         is_noted = setting.source == "example" or (setting.source == "neutral" and resolved.lists)
@@ -45,11 +46,14 @@ def _assumed(resolved: Resolved, request: Request) -> Iterator[str]:
             continue
         if len(setting.values) > 1 or setting.is_all:
             swept.append(axis.label.lower())
+        elif axis.in_words(setting.values[0]) == "none" and not setting.reason:
+            absent += [] if name in alternatives else [axis.label.lower()]
         else:
             reason = f" ({setting.reason})" if setting.reason else ""
             plain.append(f"{axis.label.lower()} {axis.in_words(setting.values[0])}{reason}")
-    if plain:
-        yield f"Assumed: {', '.join(plain)}."
+    if plain or absent:
+        parts = [", ".join(plain), f"no {listed(absent, 'or')}" if absent else ""]
+        yield f"Assumed: {'; '.join(filter(None, parts))}."
     if swept and resolved.lists:
         yield f"Each row is tried with several values of {listed(swept)}."
 

@@ -23,7 +23,6 @@ class Request(NamedTuple):
     progress: bool = False
     searched: str = ""  # the axis that `--nearest` searches
     starting_values: Mapping[str, Any] = {}  # what a form began with, which stands in for the signature's defaults
-    list_names: tuple[str, ...] = ()  # what messages call the lists, in place of their files' names
 
     def searching(self, nearest: object, vary: str | None) -> "Request":
         """With `--nearest`, the axis that it searches is `all` by default."""

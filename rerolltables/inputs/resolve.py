@@ -62,8 +62,6 @@ def resolve(request: Request) -> Resolved:
 def _open_next_list(resolved: Resolved, request: Request) -> Resolved:
     number = len(resolved.lists)
     sheet = read_sheet(request.lists[number], expected_names(request), request.encoding)
-    if request.list_names:
-        sheet = replace(sheet, name=request.list_names[number])
     return replace(resolved, lists=(*resolved.lists, UsersList(Columns(sheet))))
 
 

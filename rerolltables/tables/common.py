@@ -55,7 +55,8 @@ TIES = Words("Ties", "Whether the offense loses or wins when the margin is 0.", 
 TABLETOP = Option("Whether the dice are physical, or the MUD COGG's. By default they are physical if none is over d20.")
 POINTS = Option("Add columns with the margins in points, as well as shares of the highest roll.")
 PERCENTILES = Option(
-    "Which definition of the 95th percentile hihit uses. inner, which COGG uses, is usually one point less than standard.",
+    "Which definition of the 95th percentile hihit uses. inner, which COGG uses, is usually one point less than "
+    "standard.",
     Words("Percentiles", "", ("inner", "standard")),
 )
 

@@ -1,4 +1,4 @@
-"""Whole commands, on their own and against an earlier release."""
+"""Whole commands, on their own and against an earlier commit."""
 
 import compileall
 import io
@@ -14,31 +14,24 @@ from benchmarks.files import WORKBOOK_GRID
 from benchmarks.measuring import ROOT, in_turns, markdown_table, process_time
 from benchmarks.single_dice import DICE, LARGE_GRID
 
-BASELINE = "654d77d"
-
-# Each command line, and how many rounds its slower side can afford.
+# Each command line, and its number of rounds.
 _COMPARED = {
-    "--help": 25,
-    "calc d100(1x) vs d150(-2x)": 25,
-    "query saved.csv --where psuccess=50%..50.1% -o out.csv": 25,
-    f"{LARGE_GRID} -o out.parquet": 15,
-    f"{WORKBOOK_GRID} -o out.xlsx": 1,
-    "attack --attacks 1..1000 --wounds 2 --models 20": 1,
-    "strike --damage 20d6 --attacks 1..50": 1,
-    "strike --damage 20d6 --attacks 1..100": 1,
-    "pool --dice 10 --die 10 --skill 0..10 --target all": 3,
-    "pool --dice 20 --die 7 --skill 0..30 --target all": 1,
+    "--help": 15,
+    "calc d100(1x) vs d150(-2x)": 15,
+    "query saved.csv --where psuccess=50%..50.1% -o out.csv": 5,
+    f"{LARGE_GRID} -o out.parquet": 5,
+    f"{WORKBOOK_GRID} -o out.xlsx": 3,
+    "attack --attacks 1..1000 --wounds 2 --models 20": 5,
+    "strike --damage 20d6 --attacks 1..100": 5,
+    "pool --dice 10 --die 10 --skill 0..10 --target all": 5,
 }
 _NESTED_ROLL = "{{{{d6(50x),d6}kh1(50x),d6}kh1(50x),d6}kh1(50x),d6}kh1(50x)+d20"
 
 
-def against_baseline() -> str:
-    """Against an earlier release
-
-    The baseline is commit 654d77d, taken from git and run with the same Python and libraries. `saved.csv` has 92 MB.
-    """
+def against(commit: str) -> str:
+    """The baseline is taken from git, and run with the same Python and libraries. `saved.csv` has 92 MB."""
     archive = subprocess.run(
-        ["git", "archive", "--format=zip", BASELINE, "rerolltables"], cwd=ROOT, capture_output=True, check=True
+        ["git", "archive", "--format=zip", commit, "rerolltables"], cwd=ROOT, capture_output=True, check=True
     )
     baseline = Path("baseline").absolute()
     ZipFile(io.BytesIO(archive.stdout)).extractall(baseline)

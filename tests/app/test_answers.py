@@ -23,7 +23,7 @@ WEAPON = "Weapon,A,BS,S,AP,D,Keywords\nGun,2,3,8,2,d6,"
 
 def check(table, *lists, **typed):
     """The last event of each kind, for a form that has its starting values except for those typed."""
-    names = ["pasted.tsv", "pasted-2.tsv"][: len(lists)]
+    names = ["Pasted list", "Second pasted list"][: len(lists)]
     for name, text in zip(names, lists, strict=True):
         Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
     fields = form_of(KINDS[table]).texts_at({}) | typed | {"table": table}
@@ -81,7 +81,7 @@ def test_each_list_is_read_once_for_a_screen(monkeypatch):
     read = []
     monkeypatch.setattr(resolve, "read_sheet", lambda *arguments: read.append(arguments[0]) or read_sheet(*arguments))
     assert "table" in check("strike", "Build,To Hit,Damage\nAda,7,d8\n", "Monster,AC\nImp,13\n")
-    assert read == ["pasted.tsv", "pasted-2.tsv"]
+    assert read == ["Pasted list", "Second pasted list"]
 
 
 @pytest.mark.parametrize(
@@ -95,8 +95,8 @@ def test_each_list_is_read_once_for_a_screen(monkeypatch):
         ("strike", ["Bonus,Damage,Extra Damage\n5,d8,2\n"], {}, "choose “add to Damage” over the column Extra Damage"),
         ("check", ["Roll,Targett\nd20,5\n"], {}, "choose “your own” over the column Targett"),
         ("check", ["Name,Colour\nAda,red\n"], {}, "the menu over its column"),
-        ("check", ["Roll,Target\nd20,5\n3-Jan,5\n"], {}, "Your pasted list: row 3"),
-        ("check", ["Roll\nd20\n", "Target\n5\nhard\n"], {}, "Your second pasted list"),
+        ("check", ["Roll,Target\nd20,5\n3-Jan,5\n"], {}, "Pasted list: row 3"),
+        ("check", ["Roll\nd20\n", "Target\n5\nhard\n"], {}, "Second pasted list"),
         ("check", ["Name,Roll\nZoë Müller,d20\n".encode("cp1252")], {"encoding": "utf-8"}, "“Encoding”"),
         ("check", [], {"vary": "target"}, "“Nearest chance”"),
         ("contest", ["Defense Rerolls\n1\n"], {}, "under “Defense”"),
@@ -131,7 +131,7 @@ def test_effects_without_their_condition_are_named_once(run):
     events = check("attack", weapons)
     expected = "Off without half range: melta 2."
     assert said(events).count(expected) == 1 and "Off without stationary: heavy." in said(events)
-    assert run("attack --rows-from pasted.tsv --toughness 4 --save 3 --wounds 2").err.count(expected) == 1
+    assert run("attack --rows-from 'Pasted list' --toughness 4 --save 3 --wounds 2").err.count(expected) == 1
     assert expected not in said(check("attack", weapons, buff="none, half range"))
     assert "Off" not in said(check("attack", weapons, buff="half range and stationary"))
     assert "Off without charged: lance" in run("attack --attacks 3 --keywords lance").err
@@ -172,4 +172,4 @@ def test_figures_are_named_in_the_players_words():
 def test_a_users_text_is_not_reworded_and_the_command_line_keeps_its_own_words(run):
     sheet = "Roll,Target\nd20,5\nd20,with --use AXIS=COLUMN\n"
     assert "'with --use AXIS=COLUMN' is not a number" in said(check("check", sheet))
-    assert "add --keep-going" in run("check --rows-from pasted.tsv").err
+    assert "add --keep-going" in run("check --rows-from 'Pasted list'").err

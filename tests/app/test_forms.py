@@ -177,7 +177,7 @@ def test_two_lists_are_previewed_and_give_the_commands_file(visit, ok):
     assert answer_on(page).startswith("Rifle against Levy: 20 attacks hitting on 3+ will inflict 7.")
     assert "Highest: Rifle" in answer_on(page)
 
-    Path("pasted.tsv").write_text(WEAPONS)
+    Path("Pasted list").write_text(WEAPONS)
     Path("my units.csv").write_text(UNITS)
     ok(f"{command_of(page)} -o expected.xlsx")
     assert comparable(download(page, "Workbook")) == comparable(Path("expected.xlsx").read_bytes())

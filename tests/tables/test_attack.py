@@ -201,7 +201,6 @@ def test_an_ability_that_the_weapon_has_gains_nothing():
         ("sigmar-4", 3, "cover", 18, 4.5),
         ("40k-11", 3, "cover and -1 to hit", 12, 3),
         ("sigmar-4", 3, "cover and -1 to hit", 18, 4.5),
-        ("40k-11", 6, "cover and +1 to hit", 12, 3),
         ("sigmar-4", 3, "stealth", 24, 6),
         ("40k-10", 3, "stealth", 18, 4.5),
         ("40k-11", 3, "stealth and cover", 18, 4.5),
@@ -210,6 +209,11 @@ def test_an_ability_that_the_weapon_has_gains_nothing():
 def test_cover_in_each_edition(edition, hit, traits, hits, unsaved):
     row = one_row(edition=edition, hit=hit, traits=traits)
     assert (row.mean_hits, row.mean_unsaved) == pytest.approx((hits, unsaved))
+
+
+def test_cover_and_a_bonus_to_hit_on_a_six():
+    row = one_row(edition="40k-11", hit=6, traits="cover", keywords="+1 to hit")
+    assert (row.mean_hits, row.mean_unsaved) == pytest.approx((12, 3))
 
 
 def test_excess_follows_the_edition_unless_it_is_given():

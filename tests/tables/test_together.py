@@ -3,7 +3,6 @@
 import random
 from pathlib import Path
 
-import openpyxl
 import pandas as pd
 import pytest
 
@@ -12,6 +11,7 @@ from rerolltables.inputs.saved.open_table import open_table
 from rerolltables.outputs.charts.choosing import ChartOptions, choose
 from tests import attack_oracle, oracle
 from tests.attack_oracle import fixed
+from tests.helpers import grid_rows
 from tests.roll_oracle import uniform
 from tests.tables.test_attack import CHOICES, ROLLS, assert_gain, by_side, gain_of, random_row
 from tests.tables.test_strike import exact_turn, random_attack
@@ -135,7 +135,9 @@ def test_random_turns():
     rng = random.Random(7)
     turns = [[random_attack(rng) for _ in range(rng.randint(1, 3))] for _ in range(60)]
     rows = pd.DataFrame([attack | {"build": f"build {number}"} for number, turn in enumerate(turns) for attack in turn])
-    for row, turn in zip(rt.strike(rows_from=rows, together="build").to_dict("records"), turns, strict=True):
+    for row, turn in zip(
+        rt.strike(rows_from=rows, together="build", use="dc=dc").to_dict("records"), turns, strict=True
+    ):
         oracle.check(row, exact_turn(turn))
 
 
@@ -143,12 +145,21 @@ def test_a_group_of_one_equals_its_row():
     pd.testing.assert_frame_equal(
         squads_table(together="Weapon", buff=None), squads_table(together=None, buff=None), rtol=1e-11
     )
-    builds = pd.DataFrame({"name": ["a", "b"], "damage": ["d6", "2d6"], "first_hit": ["3d6", None], "attacks": 2})
+    builds = pd.DataFrame(
+        {"name": ["a", "b"], "damage": ["d6", "2d6"], "first_hit": ["3d6", None], "attacks": 2}
+    ).assign(bonus=4)
     pd.testing.assert_frame_equal(rt.strike(rows_from=builds, together="name"), rt.strike(rows_from=builds))
 
 
 def test_two_equal_rows_equal_one_with_twice_as_many():
-    weapon = {"attacks": "d6", "hit": 3, "strength": 5, "damage": "d3", "keywords": "blast and sustained hits 1"}
+    weapon = {
+        "attacks": "d6",
+        "hit": 3,
+        "strength": 5,
+        "ap": 0,
+        "damage": "d3",
+        "keywords": "blast and sustained hits 1",
+    }
     target = {"toughness": 4, "save": 4, "wounds": "1,3", "ward": "5,7", "excess": "all"}
     pair = rt.attack(rows_from=pd.DataFrame([weapon | {"squad": "A"}] * 2), together="squad", **target).loc[
         :, "psuccess":"gain"
@@ -157,7 +168,7 @@ def test_two_equal_rows_equal_one_with_twice_as_many():
         pair, rt.attack(attackers=2, **weapon, **target)[pair.columns], rtol=1e-11, atol=1e-13
     )
 
-    attack = {"damage": "d6+2", "first_hit": "4d6+2"}
+    attack = {"bonus": 5, "damage": "d6+2", "first_hit": "4d6+2"}
     pair = rt.strike(rows_from=pd.DataFrame([attack | {"build": "A"}] * 2), together="build").loc[
         :, "psuccess":"high_damage"
     ]
@@ -207,8 +218,8 @@ def test_a_turn_past_a_limit():
     rows = pd.DataFrame(
         {"build": [*"aabbc"], "attacks": [60, 60, 50, 50, 1], "damage": ["1", "1", "20d100", "d2000", "d6"]}
     )
-    with pytest.warns(UserWarning, match="The whole group is kept without results"):
-        table = rt.strike(rows_from=rows, together="build", armor=10, rerolls=0, keep_going=True)
+    table = rt.strike(rows_from=rows, together="build", bonus=5, armor=10, rerolls=0, keep_going=True)
+    assert "The whole group is kept without results" in table.attrs["notes"][-1]
     assert "120 attacks in all" in table.problem[0] and "too many different totals" in table.problem[1]
     assert table.mean_damage.notna().tolist() == [False, False, True]
 
@@ -216,14 +227,14 @@ def test_a_turn_past_a_limit():
 def test_a_squad_has_one_target():
     rows = pd.DataFrame({"squad": "A", "attacks": 1, "hit": 3, "wound": 3, "damage": 1, "save": 4, "wounds": [1, 2]})
     with pytest.raises(rt.InputError, match="differ in wounds"):
-        rt.attack(rows_from=rows, together="squad")
+        rt.attack(rows_from=rows, together="squad", ap=0, models=5)
 
 
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
-        ("attack --together Squad", "needs --rows-from"),
-        ("attack --cost Points", "needs --rows-from"),
+        ("attack --together Squad", "give --rows-from"),
+        ("attack --cost Points", "give --rows-from"),
         (BOTH.replace("Squad", "Sqad"), "Did you mean Squad?"),
         (BOTH.replace("Squad", "Unit"), "describes the targets"),
         (f"{BOTH} --cost Price", "unknown column 'Price'"),
@@ -265,7 +276,9 @@ def test_a_mixed_hit_roll_is_not_shown_as_automatic(ok, file):
 
 
 def test_own_columns_named_like_new_ones_stay_so_in_an_older_file():
-    rt.strike(armor=15).assign(save="Dex", dc="hard").to_csv("t.csv", index=False)
+    rt.strike(armor=15).drop(columns=["first_hit", "dc", "save"]).assign(save="Dex", dc="hard").to_csv(
+        "t.csv", index=False
+    )
     assert set(rt.read("t.csv").save) == {"Dex"}
 
 
@@ -280,7 +293,7 @@ def test_charts_of_squads_and_of_turns_with_no_one_chance_of_a_hit():
 def test_the_workbook_and_a_condition(ok):
     write_lists()
     ok(f"{BOTH} --buff none -o t.xlsx")
-    rows = list(openpyxl.load_workbook("t.xlsx")["Grid"].values)[-2:]
+    rows = grid_rows("t.xlsx")[-2:]
     assert [(row[0], row[3]) for row in rows] == [("Levy", "Line"), ("Guards", "Line")]
     ok(f"{BOTH} --buff none --where attackers=5,8 -o t.csv")
     assert set(rt.read("t.csv").Squad) == {"Burners"}

@@ -172,6 +172,7 @@ def _other_sources(one: Columns, lists: Sequence[Columns], request: Request) -> 
 
 
 def _why_passed_over(one: Columns, candidate: Candidate, request: Request) -> str:
-    if not _is_opposite(one, candidate) and _is_overruled(one, candidate, request):
+    is_for_another_list = _is_opposite(one, candidate) and len(request.lists) > 1
+    if not is_for_another_list and _is_overruled(one, candidate, request):
         return f"{listed(name for name in axes_of(candidate.meaning) if name in request.given)} is given"
     return ""

@@ -113,7 +113,8 @@ READ = [
         [4.35],
     ),
     (
-        'Name,Armor Class,DEX_mod\nReed sprite,13 Natural Armor,(+4)\nMud crab,"14 (natural armor), 11 while prone",(-1)',
+        "Name,Armor Class,DEX_mod\nReed sprite,13 Natural Armor,(+4)\n"
+        'Mud crab,"14 (natural armor), 11 while prone",(-1)',
         f"{FIREBALL} --use save=DEX_mod",
         None,
         [167 / 8, 391 / 16],
@@ -250,7 +251,8 @@ ORDINARY = {
         '"Deep Strike, Scouts 6, Leader, Deadly Demise D3, Heavy Armour"',
     ],
     "strike --rerolls 0": [
-        "Name,Level,To Hit,Damage,Damage Type,Range,Weight,Cost (gp),Properties\nSword,3,5,1d8,slashing,5,3,15,versatile",
+        "Name,Level,To Hit,Damage,Damage Type,Range,Weight,Cost (gp),Properties\n"
+        "Sword,3,5,1d8,slashing,5,3,15,versatile",
         "Name,CR,XP,Size,AC,Touch AC,HP,Hit Dice,Speed,STR,DEX,Proficiency Bonus,Multiattack,Saving Throws\n"
         "Ogre,2,450,Large,11,8,59,7d10+21,40 ft.,19,8,+2,2,Con +3",
     ],

@@ -11,6 +11,15 @@ from rerolltables.tables.common import PSUCCESS
 from tests.helpers import every_table, function_of, small
 from tests.outputs.web.screens import answer_on, details, grid, in_view, pick, picked
 
+MANY_ATTACKS = {
+    "attacks": "10,20",
+    "hit": "2..6",
+    "strength": "4,8",
+    "ap": "0,2",
+    "damage": "1,d3",
+    "save": "3,5",
+    "wounds": "2,3",
+}
 PHONE = {"width": 360, "height": 700}
 
 
@@ -102,7 +111,7 @@ def test_layout_filter_sort_and_download_on_the_standard_table(explore):
     ],
 )
 def test_the_sentence_grid_details_address_and_printout_show_one_roll(explore, name, choice, held, where):
-    table = function_of(name)(**({"offense_die": "100..500:100"} if name == "opposed" else {}))
+    table = function_of(name)(**{"opposed": {"offense_die": "100..500:100"}, "attack": MANY_ATTACKS}.get(name, {}))
     page = explore(table)
     pick(page, **choice)
     chosen = {key: picked(page)[key] for key in choice}
@@ -279,7 +288,7 @@ def test_an_axis_that_follows_from_another_has_no_menu(explore):
 
 
 def test_every_buff_is_ranked_with_its_gain_and_all_ties_are_named(explore):
-    page = explore(rt.attack())
+    page = explore(rt.attack(**MANY_ATTACKS))
     assert "Best buff: reroll hits, reroll wounds and +1 ap, tied at 1.25." in answer_on(page)
     rows = [row.split("\t") for row in page.locator(".breakdown tbody tr").all_inner_texts()]
     gains = [float(row[-1].strip()[:-1]) for row in rows]

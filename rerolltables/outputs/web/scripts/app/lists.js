@@ -150,7 +150,7 @@ class Slot {
     this.paste.oninput = () => {
       const [text, before] = [this.paste.value, this.list?.text ?? ""];
       if (!lists.hasRoomFor(new Blob([text]).size, this)) return;
-      this.list = text.trim() ? { name: place ? "pasted-2.tsv" : "pasted.tsv", text } : null;
+      this.list = text.trim() ? { name: place ? "Second pasted list" : "Pasted list", text } : null;
       lists.changed({ keepsHeaders: text.split("\n", 1)[0] === before.split("\n", 1)[0], run: this.paste });
       this.element.hidden = false;
     };
