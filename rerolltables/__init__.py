@@ -11,7 +11,7 @@ from rerolltables.tables.declare.catalog import SUMMARIES as _TABLES
 from rerolltables.version import VERSION as _VERSION
 
 if _typing.TYPE_CHECKING:
-    from rerolltables.api import Blocks, blocks, build, calc, compare, pivot, plot, query, read, similar, write
+    from rerolltables.api import Blocks, blocks, build, calc, compare, pivot, plot, query, read, refresh, similar, write
     from rerolltables.tables.any_roll.check import check
     from rerolltables.tables.any_roll.contest import contest
     from rerolltables.tables.any_roll.outcomes import outcomes
@@ -58,6 +58,7 @@ __all__ = [
     "pool",
     "query",
     "read",
+    "refresh",
     "similar",
     "strike",
     "target",

@@ -216,7 +216,7 @@ def pivot(
     >>> pivot(blocks("faces", die=2, rerolls="0,1"), rows="face", cols="rerolls").to_numpy().tolist()
     [[0.5, 0.25], [0.5, 0.75]]
     """
-    from rerolltables.outputs.grids.formatted_grid import choose_best
+    from rerolltables.outputs.grids.best import choose_best
     from rerolltables.outputs.grids.wide_table import grid_frame
     from rerolltables.outputs.writing.pivot_output import Pivot
 
@@ -363,7 +363,8 @@ def build(
 
     Args:
         recipe: A TOML file, or the name of a shipped recipe.
-        folder: Where to write. By default `data` for the standard set, and otherwise the recipe's name.
+        folder: Where to write. By default `data` for the standard set, and otherwise the recipe's name. With a name
+            like `all.xlsx`, the tables and grids go into that one workbook.
         formats: Write only these, as `csv,xlsx` or a list, in place of the recipe's.
         jobs: How many cores to use; by default, all.
         progress: Whether to show a bar on stderr.
@@ -372,10 +373,32 @@ def build(
     True
     """
     from rerolltables.commands.publish.build import prepare_build, run_build
+    from rerolltables.commands.publish.one_workbook import as_one_workbook, write_recipe_workbook
     from rerolltables.commands.recipes.load_recipe import load_recipe
 
     loaded = load_recipe(os.fspath(recipe), {"jobs": jobs, "progress": progress})
+    if workbook := as_one_workbook(folder, formats):
+        write_recipe_workbook(loaded, workbook)
+        return [workbook]
     return run_build(prepare_build(loaded, folder, formats), jobs, progress)[1]
+
+
+def refresh(path: Path, **keywords: Any) -> int:
+    """Compute a workbook again from its own list sheets, and return its number of rows.
+
+    If the file was edited, it is kept beside the new one, and a UserWarning gives its name.
+
+    Args:
+        path: A workbook that rerolltables wrote.
+        keywords: Any of the table's keywords, which add to those that the workbook records, or replace them.
+
+    >>> _ = write(blocks("faces", die=6, rerolls=1), "faces.xlsx")
+    >>> refresh("faces.xlsx", die=8)
+    8
+    """
+    from rerolltables.commands.refresh import refresh
+
+    return refresh(path, keywords)[0]
 
 
 def _selected(table: object, *selection: Any, encoding: str | None = None) -> "Stream":

@@ -1,9 +1,11 @@
-"""Make the pictures of the README and the docs again. It needs Chromium."""
+"""Make the pictures of the README and the docs again. It needs Chromium, LibreOffice and poppler."""
 
 import shutil
+import subprocess
 import tempfile
 from pathlib import Path
 
+import pandas as pd
 from browser import chromium
 from playwright.sync_api import Page
 from running_app import running_app
@@ -24,6 +26,18 @@ def standard_set(page: Page) -> None:
         page.screenshot(path=PICTURES / "explorer.png")
 
 
+def workbook() -> None:
+    builds = pd.DataFrame({"Build": ["Brute", "Duelist", "Soldier"], "Offense": ["d520", "d400(2x)", "d450(1x)"]})
+    defenses = ["d120(-1x)", "d420(-2x)", "d380(2x)", "d900(3x)"]
+    monsters = pd.DataFrame({"Monster": ["Rat", "Ogre", "Knight", "Dragon"], "Defense": defenses})
+    with tempfile.TemporaryDirectory() as name:
+        rerolltables.write(rerolltables.opposed(rows_from=[builds, monsters]), Path(name, "fights.xlsx"))
+        profile = f"-env:UserInstallation={Path(name, 'profile').as_uri()}"
+        subprocess.run(["soffice", profile, "--convert-to", "pdf", "fights.xlsx"], cwd=name, check=True)
+        first_page = ["-singlefile", "-png", "-r", "110", "-y", "40", "-H", "480"]
+        subprocess.run(["pdftoppm", *first_page, "fights.pdf", PICTURES / "workbook"], cwd=name, check=True)
+
+
 def the_app(page: Page) -> None:
     with running_app() as app:
         page.goto(f"{app.address}table/check?roll=d20%2B7, d20%2B7%2Bd4&rerolls=0, 1&target=12..24#at.target=18")
@@ -41,6 +55,7 @@ def the_app(page: Page) -> None:
 
 
 if __name__ == "__main__":
+    workbook()
     with chromium() as browser:
         PICTURES.mkdir(exist_ok=True)
         for draw in standard_set, the_app:

@@ -14,6 +14,9 @@ from pathlib import Path
 import uno
 from com.sun.star.beans import PropertyValue
 from com.sun.star.connection import NoConnectException
+from com.sun.star.sheet import TableFilterField
+from com.sun.star.sheet.FilterOperator import GREATER_EQUAL
+from com.sun.star.table import TableSortField
 
 
 def connect(pipe):
@@ -52,13 +55,34 @@ def describe(sheet, shown, only_pivots):
         "cells": used.DataArray,
         "formulas": used.queryContentCells(16).Count,
         "pivots": pivots,
+        "visible": [(one.StartRow, one.EndRow) for one in used.queryVisibleCells().RangeAddresses],
+        "charts": sheet.Charts.Count,
     }
     if sheet.Name in shown:  # slow, because each cell takes its own calls
         seen["shown"] = [[sheet.getCellByPosition(x, y).String for x in range(12)] for y in range(60)]
     return seen
 
 
-def output(desktop, path, csv_options, edits=(), *, shown, only_pivots, resave):
+def press_button(document, sheet, action, field, value):
+    """Do what a filter button does, over the range that the file gives that button."""
+    number = document.Sheets[sheet].RangeAddress.Sheet
+    ranges = [one for one in document.DatabaseRanges if one.DataArea.Sheet == number]
+    (area,) = ranges or [document.getPropertyValue("UnnamedDatabaseRanges").getByTable(number)]
+    assert area.AutoFilter
+    cells = area.ReferredCells
+    if action == "sort":
+        fields = uno.Any("[]com.sun.star.table.TableSortField", (TableSortField(Field=field, IsAscending=value),))
+        settings = {"SortFields": fields, "ContainsHeader": True, "BindFormatsToContent": True}
+        cells.sort(tuple(PropertyValue(Name=name, Value=value) for name, value in settings.items()))
+    else:
+        descriptor = cells.createFilterDescriptor(True)
+        descriptor.ContainsHeader = True
+        at_least = TableFilterField(Field=field, Operator=GREATER_EQUAL, IsNumeric=True, NumericValue=value)
+        descriptor.setFilterFields((at_least,))
+        cells.filter(descriptor)
+
+
+def output(desktop, path, csv_options, edits=(), buttons=(), *, shown, only_pivots, resave):
     settings = {"Hidden": True}
     if csv_options:
         settings |= {"FilterName": "Text - txt - csv (StarCalc)", "FilterOptions": csv_options}
@@ -66,12 +90,16 @@ def output(desktop, path, csv_options, edits=(), *, shown, only_pivots, resave):
     document = desktop.loadComponentFromURL(Path(path).resolve().as_uri(), "_blank", 0, arguments)
     document.addActionLock()  # or else every edit would lay out the sheet again
     for sheet, row, column, value in edits:  # as if typed, so only what depends on them is recalculated
+        if not document.Sheets.hasByName(sheet):
+            document.Sheets.insertNewByName(sheet, document.Sheets.Count)
         cell = document.Sheets[sheet].getCellByPosition(column, row)
         if isinstance(value, str):
             cell.setFormula(value) if value.startswith("=") or not value else cell.setString(value)
         else:
             cell.setValue(value)
     document.removeActionLock()
+    for button in buttons:
+        press_button(document, *button)
     seen = {sheet.Name: describe(sheet, shown, only_pivots) for sheet in document.Sheets}
     if resave:
         document.storeToURL(

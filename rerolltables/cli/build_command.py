@@ -12,7 +12,11 @@ from rerolltables.tables.declare.deferred import load_pyarrow
 @command(
     [
         click.Argument(["recipe"], default="standard"),
-        click.Option(["-o", "--output"], metavar="DIR", help="The folder.  [default: data, or the recipe's name]"),
+        click.Option(
+            ["-o", "--output"],
+            metavar="DIR",
+            help="The folder, or one workbook like all.xlsx.  [default: data, or the recipe's name]",
+        ),
         click.Option(
             ["--format", "formats"],
             multiple=True,
@@ -33,6 +37,7 @@ def build(recipe: str, output: str | None, formats: tuple[str], show: bool, jobs
     matplotlib is installed. Open index.html in the folder to see it all.
     """
     from rerolltables.commands.publish.build import prepare_build, run_build
+    from rerolltables.commands.publish.one_workbook import as_one_workbook, write_recipe_workbook
     from rerolltables.commands.recipes.load_recipe import load_recipe, recipe_text
     from rerolltables.rows.workers.machine import keep_freed_memory, size_text
 
@@ -41,7 +46,12 @@ def build(recipe: str, output: str | None, formats: tuple[str], show: bool, jobs
         return
     load_pyarrow()
     loaded = load_recipe(recipe, {"jobs": jobs, "progress": stderr_is_terminal()})
-    job = prepare_build(loaded, output or None, formats or None)
+    workbook = as_one_workbook(output, formats or None)
+    if workbook and not dry_run:
+        write_recipe_workbook(loaded, workbook)
+        click.echo(f"Wrote {workbook}.", err=True)
+        return
+    job = prepare_build(loaded, output or None, "xlsx" if workbook else formats or None)
     if dry_run:
         for entry in job.recipe.entries:
             click.echo(f"{entry.name}: {entry.stream.source.rows:,} rows, as {', '.join(entry.formats)}")

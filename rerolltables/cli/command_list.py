@@ -20,13 +20,15 @@ _FILE_COMMANDS = {
     "query": "Filter, sort or convert a saved table.",
     "pivot": "Lay a saved table out as a wide grid.",
     "plot": "Draw a saved table as a chart.",
+    "refresh": "Compute a workbook again from its own list sheets.",
 }
 # The module of each command that is not a table.
 MODULES = {
     "app": "app_command",
     "build": "build_command",
     **dict.fromkeys(("calc", "compare", "similar"), "question_commands"),
-    **dict.fromkeys(_FILE_COMMANDS, "file_commands"),
+    **dict.fromkeys(("query", "pivot", "plot"), "file_commands"),
+    "refresh": "refresh_command",
 }
 
 

@@ -65,7 +65,7 @@ def pivot(file: str, rows: str | None, cols: str | None, values: str | None, whe
     The default layout uses the names in your own lists, or else is the table's usual one. Rows are never averaged,
     so if another axis varies, choose one of its values with --where.
     """
-    from rerolltables.outputs.grids.formatted_grid import choose_best
+    from rerolltables.outputs.grids.best import choose_best
     from rerolltables.outputs.writing.pivot_output import Pivot
     from rerolltables.rows.selection import select
 

@@ -18,13 +18,13 @@ from rerolltables.tables.declare.dice_rules import DICE_RULES
 from rerolltables.tables.declare.kind import Kind, Parameter
 from rerolltables.tables.kinds import KINDS
 
-_LISTS = [
-    click.Option(
-        ["--rows-from"],
-        multiple=True,
-        metavar="FILE",
-        help="Compute the rows of your own CSV, xlsx or Parquet file. Given twice, every pair of their rows.",
-    ),
+_ROWS_FROM = click.Option(
+    ["--rows-from"],
+    multiple=True,
+    metavar="FILE",
+    help="Compute the rows of your own CSV, xlsx or Parquet file. Given twice, every pair of their rows.",
+)
+ABOUT_COLUMNS = [
     click.Option(
         ["--use"],
         multiple=True,
@@ -39,8 +39,8 @@ _LISTS = [
         help="A column of your list, or a word in it, that is your own and is not meant to count.",
     ),
     click.Option(["--keep-going"], is_flag=True, help="Keep bad rows, with empty results and a problem column."),
-    ENCODING,
 ]
+_LISTS = [_ROWS_FROM, *ABOUT_COLUMNS, ENCODING]
 _SCHEDULER = click.Option(["--scheduler"], metavar="ADDRESS", help="Have a Dask cluster write the parts of -o FOLDER/.")
 _VALUES = (
     "VALUES is one value (100), a list (100,250,975), a range (-5..5), a range with a step (100..1000:50), or a mix."

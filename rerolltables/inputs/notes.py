@@ -72,8 +72,8 @@ def _not_covered(resolved: Resolved) -> Iterator[str]:
 def _of_list(one: UsersList) -> Iterator[str]:
     file, columns = one.sheet.name, one.columns
     yield from one.sheet.notes
-    in_use = {*columns.used, one.cost_header, one.group_header}
-    unused = [header for header, name in one.own_names.items() if header not in in_use and name != one.name_column]
+    in_use = {*columns.used, one.cost_header, *one.group_headers}
+    unused = [header for header, name in one.own_names.items() if header not in in_use and name not in one.name_columns]
     named = [f"{header} ({why})" if (why := columns.passed_over.get(header)) else header for header in unused]
     if named:
         yield f"{file}: not used for the odds: {some_of(named, _MAX_NAMED)}."
@@ -82,9 +82,23 @@ def _of_list(one: UsersList) -> Iterator[str]:
     if rows := one.sheet.row_numbers[one.places[one.is_total]].tolist():
         fate = "left out" if one.groups else "kept without results"
         yield f"{file}: row {some_of(rows)} only adds up the others, so it is {fate}."
+    if len(one.group_headers) > 1:
+        yield f"{file}: rows act together if they agree in {listed(one.group_headers)}."
+    if rows := _repeated_rows(one):
+        yield f"{file}: row {some_of(rows)} repeats an earlier row, so grids and charts show it once."
     fate = "The whole group is" if one.groups else "Such rows are"
     for line in report(fault for row in sorted(one.faults) for fault in one.faults[row]):
         yield f"{line}{'' if line.endswith('?') else '.'} {fate} kept without results."
+
+
+def _repeated_rows(one: UsersList) -> list[int]:
+    """The numbers of the rows that neither a name nor an axis tells from an earlier row."""
+    if one.groups:
+        return []
+    columns = [*(one.own_cells[name].to_pylist() for name in one.name_columns), *one.values.values()]
+    keys, firsts = list(zip(*columns, strict=True)), dict[tuple[object, ...], int]()
+    repeats = (row for row in one.good_rows if firsts.setdefault(keys[row], row) != row)
+    return list(dict.fromkeys(map(one.row_number, repeats)))
 
 
 def _ignored_words(resolved: Resolved, request: Request) -> Iterator[str]:

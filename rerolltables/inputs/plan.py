@@ -9,10 +9,12 @@ import pyarrow as pa
 from rerolltables.engine.arrays import Array
 from rerolltables.errors import InputError
 from rerolltables.inputs.lists.groups import by_group
+from rerolltables.inputs.lists.name_columns import title_of
 from rerolltables.inputs.lists.users_list import MODIFIER, UsersList
 from rerolltables.inputs.resolved import Resolved
 from rerolltables.rows.factors import Factor, OwnList, combinations, length_of, projected
-from rerolltables.rows.stream import Origin, Stream
+from rerolltables.rows.origin import ListKeys, Origin
+from rerolltables.rows.stream import Stream
 from rerolltables.rows.sweep import Sweep
 from rerolltables.rows.workers.machine import count_workers
 from rerolltables.tables.declare.axes import Value, check_count
@@ -43,9 +45,8 @@ def plan(resolved: Resolved) -> Stream:
         resolved.files,
         notes=resolved.notes,
         may_have_gaps=resolved.has_problem_column or has_groups,
-        names=tuple(
-            one.name_column for one in sorted(lists, key=lambda one: _choices_first(kind, one)) if one.name_column
-        ),
+        lists=tuple(_keys_of(one, lists) for one in sorted(lists, key=lambda one: _choices_first(kind, one))),
+        question=resolved.question,
     )
     ours = [column.for_groups() for column in sweep.columns] if has_groups else sweep.columns
     columns = [*ours, *(column for one in lists for column in one.own_columns)]
@@ -89,6 +90,11 @@ class _Encoder:
 
     def parsed(self) -> dict[str, list[Any]]:
         return {name: list(map(self._axes[name].parsed, texts)) for name, texts in self.vocabularies.items()}
+
+
+def _keys_of(one: UsersList, lists: Sequence[UsersList]) -> ListKeys:
+    axes = [name for name in one.values if not any(name in other.values for other in lists if other is not one)]
+    return ListKeys(one.name_columns, tuple(axes), title_of(one.name_columns, one.label))
 
 
 def _choices_first(kind: Kind, one: UsersList) -> tuple[bool, int]:

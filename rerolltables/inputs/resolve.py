@@ -2,29 +2,29 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from rerolltables.errors import InputError, Remedy, blame_keyword, listed, option_name
+from rerolltables.errors import InputError, Remedy, blame_keyword, listed
 from rerolltables.inputs.defaults import Setting, settle
 from rerolltables.inputs.lists.bad_rows import report
 from rerolltables.inputs.lists.chosen_columns import find_columns, unknown_column
-from rerolltables.inputs.lists.column_options import find_own_column, with_costs
+from rerolltables.inputs.lists.column_options import find_own_column, find_own_columns, with_costs
 from rerolltables.inputs.lists.filling import fill_lists, whole_axes
 from rerolltables.inputs.lists.groups import with_groups
 from rerolltables.inputs.lists.joint_limits import check_joint_limits
 from rerolltables.inputs.lists.kept_columns import with_own_columns
 from rerolltables.inputs.lists.matching import expected_names, match_columns
+from rerolltables.inputs.lists.named_saves import check_named_saves
 from rerolltables.inputs.lists.questions import ask_about_columns, ask_about_headers, ask_which_kind_of_roll
 from rerolltables.inputs.lists.reading import plays_part, read_columns, with_rows, without_unneeded
 from rerolltables.inputs.lists.sources import Columns
 from rerolltables.inputs.lists.users_list import UsersList
 from rerolltables.inputs.notes import notes_on
 from rerolltables.inputs.plan import reachable
+from rerolltables.inputs.question import command_of, question_of
 from rerolltables.inputs.reading.read_any import file_of, read_sheet
 from rerolltables.inputs.request import Request
 from rerolltables.inputs.resolved import Resolved
-from rerolltables.notation.command_line import command_line
 from rerolltables.notation.effects import normalize_word
 from rerolltables.tables.declare.columns import COST, TOGETHER
 from rerolltables.tables.declare.kind import Stated
@@ -143,7 +143,8 @@ def _ask_about_columns(resolved: Resolved, request: Request) -> Resolved:
 
 
 def _check_limits(resolved: Resolved, request: Request) -> Resolved:
-    return replace(resolved, lists=tuple(check_joint_limits(resolved.kind, resolved.lists, resolved.grid)))
+    lists = check_named_saves(resolved.lists, resolved.kind)
+    return replace(resolved, lists=tuple(check_joint_limits(resolved.kind, lists, resolved.grid)))
 
 
 def _read_costs(resolved: Resolved, request: Request) -> Resolved:
@@ -158,12 +159,12 @@ def _find_groups(resolved: Resolved, request: Request) -> Resolved:
     if TOGETHER not in resolved.options:
         return resolved
     with blame_keyword(TOGETHER):
-        number, header = find_own_column(resolved.lists, resolved.options[TOGETHER])
+        number, headers = find_own_columns(resolved.lists, resolved.options[TOGETHER])
         one = resolved.lists[number]
         if one.columns.side == "defender":
             raise InputError(f"{one.sheet.name} describes the targets; name a column of the list of attacks")
     elsewhere = {name: resolved.good_values(name) for name in resolved.kind.axes}
-    return _with_list(resolved, number, with_groups(one, header, resolved.kind, elsewhere))
+    return _with_list(resolved, number, with_groups(one, headers, resolved.kind, elsewhere))
 
 
 def _with_list(resolved: Resolved, number: int, one: UsersList) -> Resolved:
@@ -204,32 +205,5 @@ def _find_all_values(resolved: Resolved, request: Request) -> Resolved:
 
 
 def _describe(resolved: Resolved, request: Request) -> Resolved:
-    return replace(resolved, notes=tuple(notes_on(resolved, request)), command=_command(resolved, request))
-
-
-def _command(resolved: Resolved, request: Request) -> str:
-    """The command line that makes the same table."""
-    kind = request.kind
-    words = ["rerolltables", kind.name]
-    for name, setting in resolved.settings.items():
-        is_from_form = name in request.starting_values and setting.is_default
-        if not (name in request.given or is_from_form or (setting.is_all and name == request.searched)):
-            continue
-        values = request.given.get(name, setting.values)
-        if name in kind.axes:
-            words += [option_name(name), "all" if setting.is_all else kind.axes[name].spell(values)]
-        elif not isinstance(values[0], bool):
-            words += [option_name(name), values[0]]
-        elif values[0] or name == "tabletop":
-            words.append(option_name(name if values[0] else "cogg"))
-    for source in request.lists:
-        words += ["--rows-from", Path(str(source)).name if file_of(source) else "ROWS"]
-    for name, header in request.use.items():
-        words += ["--use", f"{name}={header}"]
-    for name in request.ignore:
-        words += ["--ignore", name]
-    if request.encoding:
-        words += ["--encoding", request.encoding]
-    if request.keep_going:
-        words.append("--keep-going")
-    return command_line(words)
+    notes, question = tuple(notes_on(resolved, request)), question_of(resolved, request)
+    return replace(resolved, notes=notes, command=command_of(resolved, request), question=question)

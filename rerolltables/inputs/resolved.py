@@ -9,6 +9,7 @@ from rerolltables.errors import InputError
 from rerolltables.inputs.defaults import Setting
 from rerolltables.inputs.lists.bad_rows import Fault
 from rerolltables.inputs.lists.users_list import UsersList
+from rerolltables.rows.origin import Question
 from rerolltables.tables.declare.kind import Kind
 
 
@@ -21,6 +22,7 @@ class Resolved:
     settings: Mapping[str, Setting] = field(default_factory=dict)  # of every axis, and of every option that is set
     notes: tuple[str, ...] = ()  # what was assumed or left out
     command: str = ""  # that makes the same table
+    question: Question | None = None
     files: tuple[Path, ...] = ()  # that the lists are from
     has_problem_column: bool = False
     jobs: object = None

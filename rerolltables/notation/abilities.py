@@ -38,6 +38,12 @@ def names_an_ability(cell: str) -> bool:
     return bool(re.search(rf"\b{_NAME}\b", plain_text(cell)))
 
 
+def ability_named(cell: str) -> str | None:
+    """The first three letters of the one ability in a cell like `DC 15 Con`. None if it names none, or several."""
+    names = {name[:3] for name in re.findall(rf"\b{_NAME}\b", plain_text(cell))}
+    return names.pop() if len(names) == 1 else None
+
+
 def listed_save(cell: str, ability: str) -> str | None:
     """One ability's bonus in a cell like `Dex +3, Con +6`. None if it is not listed."""
     check_no_error(cell)
@@ -56,7 +62,8 @@ def holds_scores(header: str, cells: Sequence[str]) -> bool:
     numbers = [int(text) for text in texts if re.fullmatch(r"\d{1,3}", text)]
     has_modifiers = any(re.fullmatch(_SIGNED, text) for text in texts)
     is_large = max(numbers, default=0) > _LARGEST_USUAL_MODIFIER
-    if not numbers or "score" in header.lower() or (is_large and not has_modifiers):
+    is_said = "score" in header.lower() or any(re.fullmatch(rf"\d+ ?\(({_SIGNED}|0)\)", text) for text in texts)
+    if not numbers or is_said or (is_large and not has_modifiers):
         return True
     if not is_large and (has_modifiers or 0 in numbers):
         return False

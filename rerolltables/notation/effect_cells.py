@@ -105,7 +105,8 @@ def column_reader(header: str, cells: Sequence[str], side: Side | None) -> Colum
     """
     name = normalize_word(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header).lower().rstrip("?"))
     if side == "attacker" and name in ("range", "rng", "type", "weapon type"):
-        return ColumnReader(_melee, says_more=True) if any(map(_melee, cells)) else None
+        has_other_effects = any(re.search(_TELLING[side], normalize_word(plain_text(cell))) for cell in cells)
+        return ColumnReader(_melee, says_more=True) if any(map(_melee, cells)) and not has_other_effects else None
     if side == "defender" and name in ("role", "type", "unit type", "category"):
         return ColumnReader(_types, says_more=True) if any(map(_types, cells)) else None
     if match := re.fullmatch(_MODIFIER_HEADER, name):

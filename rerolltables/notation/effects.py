@@ -251,6 +251,7 @@ def parse_effect(word: str) -> ParsedEffect:
 
 
 def _usual_name(word: str) -> str:
+    word = re.sub(r"^(core|faction): |^(this model has|models in this unit have) an? |\.$", "", word)
     if match := re.fullmatch(r"(\d)(\+{2,3})", word):
         return f"{_SAVE_MARKS[match[2]]} {match[1]}+"
     for name, pattern in _SAVES.items():

@@ -5,11 +5,24 @@ from typing import Any
 
 import pyarrow as pa
 
+from rerolltables.rows.origin import Question
 from rerolltables.rows.record import KEY, record_of
 from rerolltables.rows.stream import Stream
 from rerolltables.tables.declare.deferred import pd
 
 _DIGESTED_ROWS = 1000
+
+
+class _Digest(str):
+    """A digest of the rows, which also holds their question.
+
+    pandas keeps it through copies, and saves it as plain text, so a user's lists get into no file unseen.
+    """
+
+    question: Question | None = None
+
+    def __deepcopy__(self, memo: object) -> "_Digest":
+        return self
 
 
 def to_frame(stream: Stream) -> "pd.DataFrame":
@@ -18,7 +31,8 @@ def to_frame(stream: Stream) -> "pd.DataFrame":
     )
     table = stream.in_memory("a DataFrame of", advice)
     frame = block_frame(stream, table)
-    frame.attrs[KEY]["digest"] = _digest(table)
+    digest = frame.attrs[KEY]["digest"] = _Digest(_digest(table))
+    digest.question = stream.origin.question
     return frame
 
 
@@ -37,7 +51,10 @@ def record_in(frame: "pd.DataFrame", table: pa.Table) -> dict[str, Any]:
     dropped.
     """
     record = dict(frame.attrs.get(KEY, {}))
-    if record and record.pop("digest", None) != _digest(table):
+    digest = record.pop("digest", None)
+    if isinstance(digest, _Digest) and digest == _digest(table):
+        record["question"] = digest.question
+    elif record and digest != _digest(table):
         options = {name: value for name, value in record["options"].items() if name == "percentiles"}
         record |= {"command": "", "options": options}
     return record

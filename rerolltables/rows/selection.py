@@ -48,4 +48,14 @@ def select(
         stream = stream.with_columns(kept)
         words += ["--columns", ",".join(column.name for column in kept)]
     command = f"{stream.origin.command} {command_line(words)}".strip() if stream.origin.command else ""
-    return replace(stream, origin=replace(stream.origin, command=command))
+    question = stream.origin.question
+    if question and words:
+        asked = {
+            "where": [condition.text for condition in conditions],
+            "sort": list(map(str, order)),
+            "columns": [column.name for column in kept],
+            "nearest": None if nearest is None else str(nearest),
+            "vary": vary,
+        }
+        question = None if question.selection else question._replace(selection=asked)
+    return replace(stream, origin=replace(stream.origin, command=command, question=question))

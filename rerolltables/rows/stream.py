@@ -3,10 +3,9 @@
 import hashlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 import pyarrow as pa
 
@@ -15,13 +14,12 @@ from rerolltables.engine.arrays import ceil_div
 from rerolltables.errors import Remedy
 from rerolltables.rows.conditions import Condition
 from rerolltables.rows.nearest import Nearest
+from rerolltables.rows.origin import Origin
 from rerolltables.rows.sorting import SortKey, sort_rows
 from rerolltables.rows.workers.machine import FEWER_ROWS, check_memory
 from rerolltables.rows.workers.progress import progress_bar
 from rerolltables.rows.workers.threads import Result, in_order
 from rerolltables.tables.declare.columns import Column
-from rerolltables.tables.declare.dice_rules import DiceRules
-from rerolltables.tables.declare.kind import Kind
 
 _IN_MEMORY_BLOCK_ROWS = 2**18
 
@@ -51,40 +49,6 @@ class Source(Protocol):
 
     def fingerprint(self) -> str:
         """Text that identifies the blocks, so that an interrupted write can be resumed."""
-
-
-@dataclass(frozen=True)
-class Origin:
-    """What a table is and how it was made. It travels with the rows, into every format that can hold it."""
-
-    kind: Kind | None = None
-    options: Mapping[str, Any] = field(default_factory=dict)
-    dice_rules: DiceRules = field(default_factory=DiceRules)
-    command: str = ""
-    read_from: tuple[Path, ...] = ()
-    caption: str = ""  # shown under the table on a terminal and in text files
-    notes: tuple[str, ...] = ()  # what was assumed or left out
-    names: tuple[str, ...] = ()  # the column of names in each of a user's lists; the attackers' list is first
-    heading: str = ""  # a recipe's title for it
-    may_have_gaps: bool = False  # whether bad rows or groups may leave results or axes empty
-    similar_kind: Kind | None = None  # if the kind is uncertain, a similar one whose layout and chart can be used
-
-    @property
-    def kind_or_similar(self) -> Kind | None:
-        """The table whose layout and chart to use."""
-        return self.kind or self.similar_kind
-
-    @property
-    def name(self) -> str:
-        return self.kind.name if self.kind else "table"
-
-    @property
-    def title(self) -> str:
-        return self.heading or (self.kind.title if self.kind else "Table")
-
-    @property
-    def details(self) -> str:
-        return self.kind.details if self.kind else ""
 
 
 @dataclass(frozen=True)

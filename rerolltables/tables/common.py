@@ -71,8 +71,13 @@ def chance(name: str, label: str, description: str) -> Column:
     return Column(name, label, description, "percent", avoids_0_and_1=True)
 
 
+def unranked(column: Column) -> Column:
+    """A result of which no value is best."""
+    return replace(column, favors="nobody")
+
+
 PSUCCESS = chance("psuccess", "Chance of success", "The chance of a hit, from 0 to 1.")
-PTIE = replace(chance("ptie", "Chance of a tie", "The chance of a margin of exactly 0."), favors_attacker=False)
+PTIE = unranked(chance("ptie", "Chance of a tie", "The chance of a margin of exactly 0."))
 
 _SHARE = "as a share of the highest natural roll"
 _NO_HIT = "Empty where no hit is possible."

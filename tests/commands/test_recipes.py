@@ -21,7 +21,7 @@ START = 'format_version = 1\n[[table]]\ntable = "faces"\n'
         ("five-dice", "chances", "hand=five alike and rerolls=2", 347897 / 7558272),
         ("symbols", "swords", "goal=sword>=1 and rerolls=1 and locked=skull", 1 - (1 / 6 + 1 / 3 / 2) ** 5),
         ("mechanics", "outcomes", "Mechanic=the highest of 2d6 and Outcome=partial", 4 / 9),
-        ("fate", "invoke", "choice=take +2 and target=4", 5 / 27),
+        ("fate", "invoke", "choice=take +2 and modifier=-3", 5 / 27),
     ],
 )
 def test_a_shipped_recipe_runs_by_name(ok, shipped, name, table, where, chance):

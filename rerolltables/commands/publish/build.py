@@ -20,6 +20,7 @@ from rerolltables.outputs.charts.plot import CHART_FORMATS, require_matplotlib
 from rerolltables.outputs.web.links import CALCULATOR, HANDOUT, INDEX
 from rerolltables.outputs.writing.save import FORMATS
 from rerolltables.rows.files.atomic import check_writable, clear_dead_drafts, draft_in, move_all, writing
+from rerolltables.rows.files.edited_workbooks import edits_kept
 from rerolltables.rows.workers.machine import check_disk, count_workers
 from rerolltables.tables.declare.columns import Names
 from rerolltables.version import SIGNATURE
@@ -113,7 +114,8 @@ def run_build(build: Build, jobs: int | None, progress: bool) -> tuple[list[Buil
                     check_writable(folder / file, inputs)
             made = make_all(build.recipe, stage.absolute(), build.other_files, count_workers(jobs), progress)
             _write_other_files(build, made, stage)
-            return made, move_all(stage, folder)
+            with edits_kept(folder / draft.name for draft in stage.iterdir()):
+                return made, move_all(stage, folder)
         finally:
             shutil.rmtree(stage, ignore_errors=True)
             with suppress(OSError):

@@ -11,7 +11,8 @@ from rerolltables.commands.publish import calculator_formulas as formulas
 from rerolltables.commands.questions.matchups import parse_matchups, solve
 from rerolltables.outputs.writing.workbook.about_sheet import add_glossary
 from rerolltables.outputs.writing.workbook.cell_styles import HEADING, INPUT_COLOUR, Styles
-from rerolltables.outputs.writing.workbook.sheet_tools import add_sheet, fit_to_page, open_workbook, put, put_note
+from rerolltables.outputs.writing.workbook.package import open_workbook
+from rerolltables.outputs.writing.workbook.sheet_tools import add_sheet, fit_to_page, put, put_note
 from rerolltables.rows.files.output_options import OutputOptions
 from rerolltables.tables.declare.columns import PROBLEM
 from rerolltables.tables.single_dice import opposed, target

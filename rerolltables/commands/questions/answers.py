@@ -23,7 +23,8 @@ from rerolltables.inputs.request import validate
 from rerolltables.inputs.resolve import resolve
 from rerolltables.rows.arrow_cells import to_arrow
 from rerolltables.rows.conditions import parse_number
-from rerolltables.rows.stream import Origin, Stream
+from rerolltables.rows.origin import ListKeys, Origin
+from rerolltables.rows.stream import Stream
 from rerolltables.tables.common import DIFFERENCES, PSUCCESS
 from rerolltables.tables.declare.columns import Column
 from rerolltables.tables.declare.dice_rules import DiceRules
@@ -59,7 +60,11 @@ def _table(
     for column in columns:
         values = np.array([result[column.name] for result in results])
         cells[column.name] = to_arrow(values, pa.int64() if column.style == "whole" else pa.float64())
-    return Stream.of(pa.table(cells), [_MATCHUP, *columns], Origin(dice_rules=rules, names=(_MATCHUP.name,)))
+    return Stream.of(
+        pa.table(cells),
+        [_MATCHUP, *columns],
+        Origin(dice_rules=rules, lists=(ListKeys((_MATCHUP.name,), title="Matchups"),)),
+    )
 
 
 def similar_table(text: str, within: str | float, rules: Mapping[str, Any]) -> Stream:

@@ -19,7 +19,7 @@ from rerolltables.inputs.request import flag, validate
 from rerolltables.inputs.resolve import resolve
 from rerolltables.outputs.charts.choosing import ChartOptions, check_chart_options
 from rerolltables.outputs.charts.plot import CHART_FORMATS
-from rerolltables.outputs.grids.formatted_grid import choose_best
+from rerolltables.outputs.grids.best import choose_best
 from rerolltables.outputs.web.links import CALCULATOR, HANDOUT
 from rerolltables.outputs.writing.save import FORMATS
 from rerolltables.rows.files.output_options import OutputOptions, make_output_options

@@ -1,5 +1,6 @@
 """Find the columns that `use` and `ignore` name."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -9,7 +10,7 @@ import pyarrow as pa
 from rerolltables.errors import InputError, blame, unknown
 from rerolltables.inputs.lists.header_names import Meaning
 from rerolltables.inputs.lists.sources import Columns, Source
-from rerolltables.notation.abilities import ability_column, holds_scores, listed_save, modifier_of
+from rerolltables.notation.abilities import ability_column, holds_scores, listed_save, modifier_of, names_an_ability
 from rerolltables.notation.sheet_cells import is_placeholder
 from rerolltables.tables.declare.axes import Axis
 from rerolltables.tables.declare.columns import Column, normalize_name
@@ -46,6 +47,8 @@ def chosen_sources(lists: Sequence[Columns], meaning: Meaning, wanted: str) -> d
     headers_of_parts = []
     for part in parts:
         if not (headers := find_columns(lists, part) or _with_ability(lists, part, axis)):
+            if axis and axis.abilities and ability_column(part):
+                raise InputError(f"no list has a column for {part}, with its score, its modifier or its save")
             raise unknown_column(lists, part)
         headers_of_parts.append(headers)
     numbers = [number for number in range(len(lists)) if all(number in headers for headers in headers_of_parts)]
@@ -97,6 +100,7 @@ def _source(one: Columns, header: str, meaning: Meaning, axis: Axis | None) -> S
         convert=convert,
         other_headers=tuple(headers[:-1]),
         stays=True,
+        ability=ability.ability,
         note=f"{axis.label} takes {', or else '.join(ways)}." if is_score or len(headers) > 1 else "",
     )
 
@@ -111,7 +115,13 @@ def _ability_headers(one: Columns, ability: str, axis: Axis) -> list[str]:
     if axis.abilities != "save":
         return modifiers + scores
     names = set(map(normalize_name, axis.headers)) - {"savebonus"}
-    return [*saves, *(header for header in headers if normalize_name(header) in names), *modifiers, *scores]
+    others = (header for header in headers if re.search("sav|throw", header.lower()) and not ability_column(header))
+    lists = [header for header in others if normalize_name(header) in names or _lists_saves(one, header)]
+    return [*saves, *lists, *modifiers, *scores]
+
+
+def _lists_saves(one: Columns, header: str) -> bool:
+    return any(names_an_ability(text) and re.search(r"[+-] ?\d", text) for text in one.texts(header))
 
 
 def _first_bonus(headers: Sequence[str], ability: str, is_score: bool, joined: str) -> str:

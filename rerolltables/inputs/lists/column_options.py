@@ -8,7 +8,7 @@ import numpy as np
 from rerolltables.errors import InputError, quoted, unknown
 from rerolltables.inputs.lists.users_list import UsersList
 from rerolltables.notation.sheet_cells import is_blank
-from rerolltables.tables.declare.columns import normalize_name
+from rerolltables.tables.declare.columns import normalize_name, split_names
 from rerolltables.tables.declare.number_axis import Numbers
 
 _COST = Numbers("Cost", "", 0, 10**9, fractional=True, empty="none", other_spellings=(("-", None), ("n/a", None)))
@@ -33,6 +33,14 @@ def find_own_column(lists: Sequence[UsersList], wanted: str) -> tuple[int, str]:
         if normalize_name(header) == normalize_name(wanted):
             raise InputError(f"the column {quoted(header)} is read as {axis}; name one of your other columns")
     raise unknown("column", wanted, dict.fromkeys(column[1] for column in columns if column not in axes))
+
+
+def find_own_columns(lists: Sequence[UsersList], wanted: str) -> tuple[int, list[str]]:
+    """Like `find_own_column`, for one header or for several of one list, as in `Build,Level`."""
+    is_one_header = any(wanted in one.sheet.table.column_names for one in lists)
+    first, *others = [wanted] if is_one_header else split_names(wanted) or [wanted]
+    number, header = find_own_column(lists, first)
+    return number, [header, *(find_own_column([lists[number]], other)[1] for other in others)]
 
 
 def with_costs(one: UsersList, header: str, is_grouped: bool) -> UsersList:

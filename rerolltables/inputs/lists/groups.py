@@ -1,4 +1,4 @@
-"""`--together`: the rows of a list that share a value in one column are a group, which gives one row of the table."""
+"""`--together`: the rows of a list that agree in some columns are a group, which gives one row of the table."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -13,23 +13,33 @@ from rerolltables.inputs.lists.users_list import RowError, UsersList
 from rerolltables.notation.sheet_cells import is_blank
 from rerolltables.rows.factors import Factor, Members, OwnList
 from rerolltables.tables.declare.axes import Value
+from rerolltables.tables.declare.columns import normalize_name
 from rerolltables.tables.declare.kind import Grouping, Kind
 
+_LEVEL_HEADERS = ("level", "lvl", "characterlevel")
 
-def with_groups(one: UsersList, header: str, kind: Kind, elsewhere: Mapping[str, Sequence[Value]]) -> UsersList:
+
+def with_groups(
+    one: UsersList, headers: Sequence[str], kind: Kind, elsewhere: Mapping[str, Sequence[Value]]
+) -> UsersList:
     """Find the groups, in the order of their first rows. A row of totals belongs to none.
 
     A group whose rows cannot act together gets a fault. `elsewhere` has the values of the other axes.
     """
     assert kind.grouping
-    names = one.cells(header).to_pylist()
-    rows_by_name: dict[str, list[int]] = {}
+    # A build at one level never attacks together with itself at another.
+    levels = [header for header in one.columns.free if normalize_name(header) in _LEVEL_HEADERS]
+    headers = tuple(dict.fromkeys([*headers, *levels]))
+    keys = list(zip(*(one.cells(header).to_pylist() for header in headers), strict=True))
+    rows_by_key: dict[tuple[str, ...], list[int]] = {}
     errors: list[RowError] = []
     for row in np.flatnonzero(~one.is_total).tolist():
-        if is_blank(names[row]):
-            errors.append((row, InputError("the cell is empty, so the row is in no group"), header))
-        rows_by_name.setdefault(" ".join(str(names[row] or "").casefold().split()), []).append(row)
-    one = replace(one, group_header=header, groups=tuple(rows_by_name.values())).with_faults(errors)
+        for header, cell in zip(headers, keys[row], strict=True):
+            if is_blank(cell):
+                errors.append((row, InputError("the cell is empty, so the row is in no group"), header))
+        key = tuple("" if is_blank(cell) else " ".join(str(cell).casefold().split()) for cell in keys[row])
+        rows_by_key.setdefault(key, []).append(row)
+    one = replace(one, group_headers=headers, groups=tuple(rows_by_key.values())).with_faults(errors)
 
     errors = []
     for rows in (rows for rows in one.groups if one.faults.keys().isdisjoint(rows)):
@@ -37,7 +47,8 @@ def with_groups(one: UsersList, header: str, kind: Kind, elsewhere: Mapping[str,
             _check_rows(one, rows, kind.grouping)
             _check_limit(one, rows, kind, kind.grouping, elsewhere)
         except InputError as error:
-            errors.append((rows[0], InputError(f"in the group {quoted(names[rows[0]])}, {error.cause}"), None))
+            name = ", ".join(map(str, keys[rows[0]]))
+            errors.append((rows[0], InputError(f"in the group {quoted(name)}, {error.cause}"), None))
     return one.with_faults(errors)
 
 
@@ -83,7 +94,7 @@ def by_group(one: UsersList, own: OwnList, by_row: Factor) -> tuple[OwnList, dic
         hidden[name] |= in_any_row(unread)
     cells = {}
     for name in own.cells.column_names:
-        is_mixed = differs(own.cells[name].to_pylist()) & (name != one.name_column)
+        is_mixed = differs(own.cells[name].to_pylist()) & (name not in one.name_columns)
         cells[name] = own.cells[name].take(pa.array(first, mask=is_mixed))
     problems = None if own.problems is None else pa.array([_problem(one, rows) for rows in one.groups], pa.string())
     costs = one.costs

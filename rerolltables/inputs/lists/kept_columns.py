@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 
-from rerolltables.inputs.lists.name_columns import likely_names
+from rerolltables.inputs.lists.name_columns import key_names, likely_names
 from rerolltables.inputs.lists.own_columns import own_cells, own_column
 from rerolltables.inputs.lists.users_list import UsersList
 from rerolltables.tables.declare.columns import BAND, COST, PROBLEM, Column, free_name, normalize_name
@@ -43,7 +43,7 @@ def with_own_columns(
         if word in ours:
             name = free_name(f"your_{header}", taken)
         elif header.lower() in in_earlier:
-            name = free_name(f"{Path(one.sheet.name).stem}_{header}" if Path(one.sheet.name).suffix else header, taken)
+            name = free_name(f"{one.label}_{header}", taken)
         names[header] = name
         taken.add(name.lower())
 
@@ -51,8 +51,11 @@ def with_own_columns(
         {name: own_cells(one.sheet, header, one.decimal_mark).take(one.places) for header, name in names.items()}
     )
     own = tuple(own_column(name, own_table[name]) for name in names.values())
-    # A column in players' notation names the rows only if there is no other.
-    name_column = min(likely_names(own_table, own), key=lambda name: name in one.columns.used, default=None)
-    if one.group_header:
-        name_column = names.get(one.group_header)
-    return replace(one, own_names=names, own_cells=own_table, own_columns=own, name_column=name_column)
+    if one.group_headers:
+        keys = tuple(names[header] for header in names if header in one.group_headers)
+    else:
+        # A column in players' notation names the rows only if there is no other.
+        first = min(likely_names(own_table, own), key=lambda name: name in one.columns.used, default=None)
+        labels = [column for column in own if column.name == first or column.name not in one.columns.used]
+        keys = key_names(own_table.take(np.unique(one.places, return_index=True)[1]), labels, first) if own else ()
+    return replace(one, own_names=names, own_cells=own_table, own_columns=own, name_columns=keys)

@@ -120,6 +120,9 @@ def _ask_for_missing_columns(lists: Sequence[Columns], settings: Mapping[str, Se
     if unused:
         cause += f". The unused {'columns are' if len(unused) > 1 else 'column is'} {some_of(unused, 20)}"
 
+    if empty := [header for one in owners for header in one.sheet.table.column_names if not one.texts(header)]:
+        cause += f". Every cell of {some_of(empty)} is empty"
+
     remedies = []
     for name in missing:
         axis = axes[name]
@@ -175,7 +178,8 @@ def _ask_about_lookalikes(
             continue
         if source:
             named = [header for header in one.free if normalize_name(header) in map(normalize_name, axis.headers)]
-            alike = [header for header in unknown if _looks_like(header, axis) and _is_only_that(header, axis)]
+            alike = [header for header in unknown if _looks_like(header, axis)]
+            alike = [header for header in alike if axis.joins_columns or _is_only_that(header, axis)]
             headers = named + alike
         else:
             # The plain values of a side that no list describes are not in doubt: a monster's Multiattack is its own.

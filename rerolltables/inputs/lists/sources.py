@@ -29,6 +29,7 @@ class Source(NamedTuple):
     convert: Callable[[str], str] | None = None  # turns a cell into the text that the axis reads
     other_headers: tuple[str, ...] = ()  # the other columns that `cells` were made from
     stays: bool = False  # whether its columns also stay in the table, as the user's own
+    ability: str = ""  # the first three letters of the ability whose bonus it gives, if it was asked for by that
     note: str = ""  # how it is read, if the user could not guess that
 
     @property

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -48,13 +49,13 @@ class UsersList:
 
     cost_header: str | None = None
     costs: Array | None = None  # of each row
-    group_header: str | None = None
+    group_headers: tuple[str, ...] = ()
     groups: tuple[list[int], ...] = ()  # the rows of each group
 
     own_names: Mapping[str, str] = field(default_factory=dict)  # what the table calls each of the user's own columns
     own_cells: pa.Table = field(default_factory=lambda: pa.table({}))
     own_columns: tuple[Column, ...] = ()
-    name_column: str | None = None  # the one of them that names its rows, or its groups
+    name_columns: tuple[str, ...] = ()  # those of them that tell apart its rows, or its groups
 
     def __len__(self) -> int:
         return len(self.places)
@@ -62,6 +63,19 @@ class UsersList:
     @property
     def sheet(self) -> Sheet:
         return self.columns.sheet
+
+    @property
+    def label(self) -> str:
+        """A short name: that of its sheet or its file, or else of its side."""
+        path = Path(self.sheet.name)
+        file, _, sheet = path.name.rpartition("#")
+        if Path(file).suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods"):
+            return sheet
+        return (
+            path.stem
+            if path.suffix
+            else {"attacker": "Attackers", "defender": "Defenders", None: "List"}[self.columns.side]
+        )
 
     @cached_property
     def good_rows(self) -> list[int]:

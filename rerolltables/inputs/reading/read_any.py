@@ -76,8 +76,8 @@ def open_source(source: object, known: Collection[str], encoding: str | None = N
 
 
 def file_of(source: object) -> Path | None:
-    """The file or folder that a source names, if it names one."""
-    return _locate(os.fspath(source))[0] if isinstance(source, str | os.PathLike) and source != "-" else None
+    """The file or folder that a source names, if it names one. For standard input, that is `-`."""
+    return _locate(os.fspath(source))[0] if isinstance(source, str | os.PathLike) else None
 
 
 def _locate(name: str) -> tuple[Path, str | None]:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from typing import Any
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile, ZipFile
 
@@ -18,7 +19,7 @@ from rerolltables.inputs.reading.sheet import Sheet
 from rerolltables.inputs.reading.tabs import Book, Merge, Tab, address
 from rerolltables.inputs.reading.xlsx_book import XlsxBook
 from rerolltables.rows.files.output_options import OUR_SHEETS
-from rerolltables.rows.record import KEY, parse_record
+from rerolltables.rows.record import ENTRIES, QUESTION, parse_properties
 from rerolltables.rows.workers.machine import check_memory
 
 _CELL_BYTES = 150  # of memory, while a sheet is read
@@ -28,7 +29,7 @@ _Rows = dict[int, dict[int, str]]  # the filled cells, by row and then by column
 
 def read_workbook(name: str, path: Path, wanted: str | None, known: Collection[str]) -> Sheet:
     with _open_book(path) as book:
-        record = parse_record(book.properties().get(KEY))
+        record = parse_properties(book.properties())
         names, scores = [], {}
         for tab in book.tabs():
             names.append(tab.name)
@@ -40,12 +41,27 @@ def read_workbook(name: str, path: Path, wanted: str | None, known: Collection[s
         is_ours = {"Data", "About"} <= set(names)
         chosen = wanted or ("Data" if is_ours else _choose(scores, path))
         sheet = next(_read_tab(name, tab, known) for tab in book.tabs() if tab.name == chosen)
-    unread = {chosen, *(OUR_SHEETS if is_ours else ())}
+    unread = {chosen, *(OUR_SHEETS if is_ours else ()), *record.get(QUESTION, {}).get("list_sheets", ())}
     if others := [other for other, (_, filled) in scores.items() if filled and other not in unread]:
         sheet = replace(sheet, notes=(f"{name}: the sheet {chosen} was read, and not {some_of(others)}.", *sheet.notes))
-    if chosen == "Data" and (record or is_ours):
-        return replace(sheet, record=record)
+    by_sheet = {one["sheet"]: one for one in record[ENTRIES]} if ENTRIES in record else {"Data": record}
+    if chosen in by_sheet and (record or is_ours):
+        return _in_recorded_order(replace(sheet, record=by_sheet[chosen]))
     return sheet.without_formula_guards()  # it may be a CSV of ours that a spreadsheet saved again
+
+
+def _in_recorded_order(sheet: Sheet) -> Sheet:
+    """The Data sheet has the user's names first, and they go back to where every other format has them."""
+    recorded, headers = sheet.record.get("columns", []), sheet.table.column_names
+    if not set(recorded) <= set(headers):
+        return sheet
+    return replace(sheet, table=sheet.table.select(list(dict.fromkeys([*recorded, *headers]))))
+
+
+def read_record(path: Path) -> dict[str, Any]:
+    """What a workbook records about itself. It is empty if the workbook is not ours."""
+    with _open_book(path) as book:
+        return parse_properties(book.properties())
 
 
 def sheet_names(path: Path) -> list[str]:

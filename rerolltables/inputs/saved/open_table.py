@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow as pa
 
 from rerolltables.errors import blame
-from rerolltables.inputs.lists.name_columns import guess_name_columns
+from rerolltables.inputs.lists.name_columns import guess_lists
 from rerolltables.inputs.lists.own_columns import find_decimal_mark, own_column
 from rerolltables.inputs.reading.read_any import file_of, open_source
 from rerolltables.inputs.reading.read_parquet import ParquetSource
@@ -16,7 +16,9 @@ from rerolltables.inputs.saved.identify import Identity, all_column_names, ident
 from rerolltables.inputs.saved.sheet_source import SheetSource
 from rerolltables.inputs.saved.typed_columns import ColumnReader
 from rerolltables.notation.command_line import command_line
-from rerolltables.rows.stream import Origin, Stream
+from rerolltables.rows.origin import Origin, Question
+from rerolltables.rows.record import lists_in
+from rerolltables.rows.stream import Stream
 from rerolltables.rows.workers.machine import count_workers
 from rerolltables.tables.declare.columns import PROBLEM, TOGETHER
 from rerolltables.tables.declare.deferred import pc
@@ -69,7 +71,8 @@ def _stream(blocks: SheetSource, identity: Identity, record: Mapping[str, Any]) 
         dice_rules=rules,
         command=record.get("command", ""),
         notes=tuple(record.get("notes", ())),
-        names=tuple(record.get("names") or guess_name_columns(sample, columns)),
+        lists=lists_in(record, sample.column_names) or guess_lists(sample, columns),
+        question=record["question"] if isinstance(record.get("question"), Question) else None,
         may_have_gaps=PROBLEM in columns or has_groups,
         similar_kind=likeliest,
     )

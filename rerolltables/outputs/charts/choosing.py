@@ -1,7 +1,7 @@
 """Decide what a chart shows. An axis that is not drawn is held at one value, which the chart states."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import prod
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -10,10 +10,18 @@ import pyarrow as pa
 
 from rerolltables.engine.arrays import ceil_div
 from rerolltables.errors import InputError, blame, listed, unknown
-from rerolltables.outputs.charts.roles import MAX_BARS, MAX_SERIES, choose_roles, default_by_names, with_companions
+from rerolltables.outputs.charts.roles import (
+    MAX_BARS,
+    MAX_PANELS,
+    MAX_SERIES,
+    choose_roles,
+    default_roles,
+    with_companions,
+)
 from rerolltables.outputs.grids.formatted_grid import notable_constants, sentences
 from rerolltables.outputs.grids.grid import Grid, make_grid
-from rerolltables.outputs.grids.layouts import SWEPT_GROWTH, default_result, find_names, hold_other_axes, varying_names
+from rerolltables.outputs.grids.layouts import SWEPT_GROWTH, default_result, find_names, hold_other_axes
+from rerolltables.outputs.grids.list_keys import LaidOutList, varying_lists
 from rerolltables.outputs.grids.row_choice import legend_of
 from rerolltables.rows.conditions import parse_conditions
 from rerolltables.rows.indexed_table import IndexedTable, describe
@@ -74,12 +82,13 @@ def check_chart_options(stream: Stream, chart_options: ChartOptions) -> dict[str
 
 def choose(stream: Stream, chart_options: ChartOptions) -> ChartPlan:
     named = check_chart_options(stream, chart_options)
-    indexed = _with_results(IndexedTable(stream.in_memory("drawing"), stream.columns))
+    whole = IndexedTable(stream.in_memory("drawing"), stream.columns)
+    indexed = _with_results(whole)
     if not len(indexed.table):
         raise InputError("there are no rows to draw")
     default = stream.origin.kind_or_similar.chart if stream.origin.kind_or_similar else Chart("line", "", "")
-    names = varying_names(indexed, stream.origin)
-    if len(names) > 1 and stream.origin.kind_or_similar:
+    lists = varying_lists(whole, stream.origin)
+    if len(lists) > 1 and stream.origin.kind_or_similar:
         # With two lists, draw the pivot's default result. The chart's own, such as `gain`, is 0 with no buff.
         default = default._replace(y=stream.origin.kind_or_similar.layout.values)
 
@@ -96,29 +105,32 @@ def choose(stream: Stream, chart_options: ChartOptions) -> ChartPlan:
     remark_if_unfair(indexed.table, indexed.columns[ys[0]])
 
     user_chose_roles = bool(named["x"] or named["series"])
-    if not user_chose_roles and len(ys) == 1 and _is_short_list(stream, indexed, names):
-        return _list_plan(stream, indexed, ys[0], chart_options)
+    if not user_chose_roles and len(ys) == 1 and _is_short_list(stream, indexed, lists):
+        plan = _list_plan(stream, indexed, ys[0], chart_options)
+        return replace(plan, caption=sentences(*_left_out(whole, indexed, lists), plan.caption))
 
-    if names:
-        default = default_by_names(indexed, names, default)
-    x, series, panels = choose_roles(indexed, named, default, len(ys), names)
+    roles, in_lists = default_roles(indexed, lists, default), [name for one in lists for name in one.keys]
+    xs, series, panels = choose_roles(indexed, named, roles, len(ys), in_lists)
     if not kind:
-        kind = default.kind
+        kind = roles.kind
         if len(ys) > 1 or (kind == "heatmap" and (user_chose_roles or not series)):
             kind = "line"
-        if len(ys) == 1 and kind == "line" and indexed.columns[x].style == "text":
+        if len(ys) == 1 and kind == "line" and indexed.columns[xs[0]].style == "text":
             kind = "bar"
     if len(ys) > 1 and kind != "line":
         raise InputError("y: only a line chart can show several columns")
 
-    constants = notable_constants(indexed, stream.origin, [x, *series, *panels])
-    indexed, held = hold_other_axes(indexed, [x, *series, *panels])
-    xs, series, panels = with_companions(indexed, [[x], series, panels])
+    constants = notable_constants(indexed, stream.origin, [*xs, *series, *panels])
+    indexed, held = hold_other_axes(indexed, [*xs, *series, *panels])
+    xs, series, panels = with_companions(indexed, [xs, series, panels])
     notes = [f"Held fixed: {', '.join(held)}." if held else "", constants]
     if kind != "heatmap":
         indexed = _thin_out(indexed, series, MAX_SERIES, notes)
     if kind == "bar":
         indexed = _thin_out(indexed, xs, MAX_BARS, notes)
+    if not named["panels"]:
+        indexed = _thin_out(indexed, panels, MAX_PANELS, notes)
+    notes += _left_out(whole, indexed, lists)
 
     layouts = [Layout(tuple(series), tuple(xs), y) for y in ys]
     legend = legend_of(indexed.columns[name] for name in (*xs, *series, *panels))
@@ -129,6 +141,14 @@ def choose(stream: Stream, chart_options: ChartOptions) -> ChartPlan:
         panels=_panels(indexed, panels, layouts, chart_options.highlight),
         across=_panels_across(indexed, panels),
     )
+
+
+def _left_out(whole: IndexedTable, drawn: IndexedTable, lists: Sequence[LaidOutList]) -> list[str]:
+    """For each list with rows that are not drawn, a sentence that counts them."""
+    counts = [(one.title or "your list", whole.count(one.keys), drawn.count(one.keys)) for one in lists]
+    return [
+        f"Left out: {rows - kept:,} of the {rows:,} rows of {title}." for title, rows, kept in counts if kept < rows
+    ]
 
 
 def _panels_across(indexed: IndexedTable, names: list[str]) -> int:
@@ -147,10 +167,11 @@ def _with_results(indexed: IndexedTable) -> IndexedTable:
     return indexed.where(np.any([np.asarray(indexed.table[name].is_valid()) for name in results], axis=0))
 
 
-def _is_short_list(stream: Stream, indexed: IndexedTable, names: list[str]) -> bool:
+def _is_short_list(stream: Stream, indexed: IndexedTable, lists: Sequence[LaidOutList]) -> bool:
     """Whether to draw one bar for each row: the rows are few, and are either named or not a sweep of their axes."""
-    if names:
-        return len(names) == 1 and len(indexed.table) <= min(_MAX_LISTED, SWEPT_GROWTH * indexed.count(names))
+    if lists:
+        is_plain = len(lists) == 1 and not lists[0].steps
+        return is_plain and len(indexed.table) <= min(_MAX_LISTED, SWEPT_GROWTH * indexed.count(lists[0].keys))
     rows, rows_per_combination = len(indexed.table), stream.origin.kind and stream.origin.kind.rows_per_combination
     combinations = prod(len(indexed.levels(name)[0]) for name in indexed.varying())
     return rows <= _MAX_LISTED and (combinations == 1 or (combinations >= 2 * rows and not rows_per_combination))

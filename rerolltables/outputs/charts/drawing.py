@@ -16,24 +16,12 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from rerolltables.engine.arrays import ceil_div
 from rerolltables.errors import some_of
 from rerolltables.outputs.charts.choosing import ChartPlan, Panel, Shape
+from rerolltables.outputs.charts.colours import COLOURS
 from rerolltables.outputs.charts.fonts import fonts_for, without_font_messages
 from rerolltables.outputs.grids.grid import Grid, Key, show_key
 from rerolltables.remarks import warn
 from rerolltables.tables.declare.columns import Column
 
-# Okabe and Ito's colours and two more, which are distinct with every common kind of colour blindness.
-_COLOURS = (
-    "#0072B2",
-    "#E69F00",
-    "#009E73",
-    "#D55E00",
-    "#CC79A7",
-    "#56B4E9",
-    "#000000",
-    "#F0E442",
-    "#999999",
-    "#882255",
-)
 _MARKERS = "osD^vPX"
 _STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
@@ -201,7 +189,7 @@ def _heat_maps(figure: Figure, plots: Sequence[tuple[Axes, Panel]], is_narrow: b
 
 def _bar_list(axes: Axes, grid: Grid) -> None:
     values = grid.cells[:, 0]
-    bars = axes.barh(range(len(values)), np.nan_to_num(values), color=_COLOURS[0])
+    bars = axes.barh(range(len(values)), np.nan_to_num(values), color=COLOURS[0])
     axes.bar_label(bars, [grid.value.show(float(value), 1) for value in values], padding=3)
     axes.set_yticks(range(len(values)), [_name(grid.rows, key) for key in grid.row_keys])
     axes.set_ylabel(textwrap.fill(", ".join(column.label for column in grid.rows), 12 + 4 * len(values)), size=9)
@@ -237,8 +225,8 @@ def _format_scale(side: Axis, column: Column) -> None:
 
 def _colour_and_marker(number: int, count: int, grid: Grid) -> tuple[Any, str]:
     """The look of one series among `count`. Many series get a colour gradient, which shows their order."""
-    most = len(_COLOURS) if any(column.style == "text" for column in grid.rows) else 7
-    colour = _COLOURS[number] if count <= most else mpl.colormaps["viridis"](0.92 * number / (count - 1))
+    most = len(COLOURS) if any(column.style == "text" for column in grid.rows) else 7
+    colour = COLOURS[number] if count <= most else mpl.colormaps["viridis"](0.92 * number / (count - 1))
     return colour, _MARKERS[number % len(_MARKERS)]
 
 

@@ -2,27 +2,43 @@
 
 from collections.abc import Sequence
 from itertools import chain
+from typing import NamedTuple
 
 from rerolltables.errors import InputError
-from rerolltables.outputs.grids.layouts import layout_by_names
+from rerolltables.outputs.grids.layouts import layout_by_lists
+from rerolltables.outputs.grids.list_keys import LaidOutList
 from rerolltables.rows.indexed_table import IndexedTable
 from rerolltables.tables.declare.kind import Chart, Layout
 
 MAX_PANELS, MAX_SERIES, MAX_BARS = 12, 12, 250
 
 
-def default_by_names(indexed: IndexedTable, names: list[str], default: Chart) -> Chart:
-    """The default chart for a user's lists: a series for each choice, across the other list or across a swept axis."""
-    if len(names) > 1:
-        is_crowded = indexed.count(names[:1]) > MAX_SERIES or indexed.count(names[:2]) > MAX_BARS
-        return Chart("heatmap" if is_crowded else "bar", names[1], names[0], y=default.y)
-    axes = indexed.undetermined_axes(names)
+class Roles(NamedTuple):
+    """The columns that a chart prefers for each role."""
+
+    kind: str
+    x: Sequence[str]
+    series: Sequence[str]
+    panels: Sequence[str]
+
+
+def default_roles(indexed: IndexedTable, lists: Sequence[LaidOutList], default: Chart) -> Roles:
+    """The table's own chart or, for a user's lists, a series for each choice: by level, by opponent or by an axis."""
+    if not lists:
+        return Roles(default.kind, [default.x], [default.series], default.panels)
+    first, *others = lists
+    is_crowded = indexed.count(first.names) > MAX_SERIES
+    if first.steps:
+        return Roles("heatmap" if is_crowded else "line", first.steps, first.names, default.panels)
+    if others:
+        is_crowded = is_crowded or indexed.count(first.keys + others[0].keys) > MAX_BARS
+        return Roles("heatmap" if is_crowded else "bar", others[0].keys, first.names, ())
+    axes = indexed.undetermined_axes(first.keys)
     longest = sorted(axes, key=lambda name: indexed.count([name]), reverse=True)[:1]
-    preferred = (default.x,) if default.x in axes else tuple(longest)
-    layout = layout_by_names(indexed, names, Layout((), preferred))
+    layout = layout_by_lists(indexed, lists, Layout((), (default.x,) if default.x in axes else tuple(longest)))
     if not layout.cols:
-        return Chart("bar", names[0], "", y=default.y)
-    return Chart("line", layout.cols[0], names[0], default.panels, default.y)
+        return Roles("bar", first.names, (), ())
+    return Roles("line", layout.cols[:1], first.names, default.panels)
 
 
 def with_companions(indexed: IndexedTable, roles: list[list[str]]) -> list[list[str]]:
@@ -46,14 +62,18 @@ def with_companions(indexed: IndexedTable, roles: list[list[str]]) -> list[list[
 
 
 def choose_roles(
-    indexed: IndexedTable, named: dict[str, list[str]], default: Chart, results: int, names: list[str]
-) -> tuple[str, list[str], list[str]]:
-    """The x, series and panels: those named, then the table's defaults, then whatever else varies and fits."""
-    free = [name for name in (*names, *indexed.varying()) if not any(name in some for some in named.values())]
+    indexed: IndexedTable, named: dict[str, list[str]], default: Roles, results: int, in_lists: Sequence[str]
+) -> tuple[list[str], list[str], list[str]]:
+    """The x, series and panels: those named, then the defaults, then whatever else varies and fits.
 
-    def take(preferred: str, otherwise: Sequence[str]) -> list[str]:
-        """Remove one column from `free`: the preferred one, or else the first of the others, if there is any."""
-        taken = [preferred] if preferred in free else list(otherwise[:1])
+    `in_lists` are the columns that tell apart the rows of a user's lists. Each gets a role, so that none is held.
+    """
+    unnamed = (name for name in (*in_lists, *indexed.varying()) if not any(name in some for some in named.values()))
+    free = list(dict.fromkeys(unnamed))
+
+    def take(preferred: Sequence[str], otherwise: Sequence[str]) -> list[str]:
+        """Remove columns from `free`: the preferred ones, or else the first of the others, if there is any."""
+        taken = [name for name in preferred if name in free] or list(otherwise[:1])
         free[:] = [name for name in free if name not in taken]
         return taken
 
@@ -65,9 +85,12 @@ def choose_roles(
     panels = list(named["panels"])
     if panels and (count := indexed.count(panels)) > 3 * MAX_PANELS:
         raise InputError(f"panels: {count:,} are too many to read; keep fewer values with --where")
-    for name in [] if panels else sorted(free, key=lambda name: name not in default.panels):
+    for name in (name for name in in_lists if name in free):
+        if not indexed.determines(x + series + panels, name):
+            panels.append(name)
+    for name in [] if named["panels"] else sorted(free, key=lambda name: name not in default.panels):
         room = MAX_PANELS if name in default.panels else MAX_PANELS // 2
         fits = len(panels) < 2 and indexed.count([*panels, name]) <= room
         if fits and name in indexed.undetermined_axes(x + series + panels):
             panels.append(name)
-    return x[0], series, panels
+    return x, series, panels

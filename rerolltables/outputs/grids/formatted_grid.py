@@ -1,6 +1,6 @@
 """A grid with all that a reader sees: headings, labels, cell texts, winners and notes. Outputs only draw it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -8,10 +8,12 @@ from typing import Any, NamedTuple
 
 from rerolltables.engine.arrays import ceil_div
 from rerolltables.errors import InputError, listed
+from rerolltables.outputs.grids.best import Direction, best_direction
 from rerolltables.outputs.grids.grid import Grid, Winners
+from rerolltables.outputs.grids.list_keys import lists_of
 from rerolltables.outputs.grids.row_choice import legend_of
 from rerolltables.rows.indexed_table import IndexedTable
-from rerolltables.rows.stream import Origin
+from rerolltables.rows.origin import Origin
 from rerolltables.tables.declare.axes import Axis, Words
 from rerolltables.tables.declare.columns import Column
 from rerolltables.tables.declare.kind import Best
@@ -65,11 +67,25 @@ class FormattedGrid:
 
     @cached_property
     def winners(self) -> Winners | None:
-        return self.grid.winners(self.lowest_wins) if self.best else None
+        return self.grid.winners(self.direction == "lowest") if self.direction else None
 
     @cached_property
-    def lowest_wins(self) -> bool:
-        return lowest_wins(self.indexed, [column.name for column in self.grid.rows], self.grid.value, self.best)
+    def direction(self) -> Direction | None:
+        return best_direction(self.indexed, [column.name for column in self.grid.rows], self.grid.value, self.best)
+
+    @property
+    def title(self) -> str:
+        """What was asked, like "Builds against monsters: chance of success"."""
+        lists, subject = lists_of(self.indexed, self.origin), self.origin.title
+        if self.origin.heading and self.origin.heading != getattr(self.origin.kind, "title", ""):
+            return subject
+        if lists and all(one.title for one in lists):
+            in_lists = {name for one in lists for name in one.names}
+            shown = (column for column in self.grid.rows + self.grid.cols if column.name not in in_lists)
+            by = [column.label.lower() for column in shown if self.indexed.count([column.name]) > 1]
+            subject = " against ".join([lists[0].title, *(one.title[0].lower() + one.title[1:] for one in lists[1:])])
+            subject += f", by {listed(by)}" if by else ""
+        return f"{subject}: {self.grid.value.label.lower()}"
 
     @property
     def lead(self) -> Column:
@@ -124,26 +140,6 @@ class FormattedGrid:
             part = slice(start, start + per_part)
             parts.append(PrintedPart(_merged([row[part] for row in headings]), [row[part] for row in cells]))
         return parts
-
-
-def lowest_wins(indexed: IndexedTable, held: Sequence[str], value: Column, best: Best) -> bool:
-    """Whether the lowest value wins among rows that agree on the columns `held`.
-
-    Unless the user says otherwise, it does when those rows differ only in their defense.
-    """
-    if isinstance(best, str):
-        return best == "lowest"
-    sides = {axis.side for name in indexed.undetermined_axes(held) if (axis := indexed.columns[name].axis)}
-    return sides - {None} == {"defender"} and value.is_result and value.favors_attacker
-
-
-def choose_best(best: bool, lowest: bool, highest: bool) -> Best:
-    """Combine the three options that ask for a winner."""
-    if lowest and highest:
-        raise InputError("give only one of --lowest and --highest", keywords=["lowest", "highest"])
-    if lowest:
-        return "lowest"
-    return "highest" if highest else bool(best)
 
 
 def show_cells(column: Column, values: Iterable[Any], places: int | None, decimal_comma: bool) -> list[str]:

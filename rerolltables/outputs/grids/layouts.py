@@ -3,13 +3,14 @@
 Pivots, workbooks, pages and charts all start from these. Pages add to them in `page_opening`, and charts in `roles`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from math import prod
 
 from rerolltables.errors import InputError, blame
+from rerolltables.outputs.grids.list_keys import LaidOutList, is_number, lists_of
 from rerolltables.rows.indexed_table import IndexedTable, describe
-from rerolltables.rows.stream import Origin
+from rerolltables.rows.origin import Origin
 from rerolltables.tables.declare.columns import TOGETHER, Column, Names, check_distinct, find, split_names
 from rerolltables.tables.declare.kind import Layout
 
@@ -39,10 +40,11 @@ def choose_layout(
         check_distinct(down + across + named_values)
 
         default = origin.kind_or_similar.layout if origin.kind_or_similar else Layout((), ())
-        names = [name for name in origin.names if name in indexed.columns]
-        if names and rows is None and cols is None:
-            default = layout_by_names(indexed, names, default)
-            if names_across and len(names) == 1:
+        lists = lists_of(indexed, origin)
+        names = [name for one in lists for name in one.keys if name in origin.names]
+        if lists and rows is None and cols is None:
+            default = layout_by_lists(indexed, lists, default)
+            if names_across and lists[0].names[0] in default.rows:
                 default = default._replace(rows=default.cols, cols=default.rows)
         elif set(names) & set(down + across) or (names and (names_across or TOGETHER in origin.options)):
             # Names identify the rows. Those that the user did not place go on the side that they left empty.
@@ -79,23 +81,28 @@ def with_every_axis(indexed: IndexedTable, layout: Layout) -> Layout:
     return layout._replace(rows=rows)
 
 
-def layout_by_names(indexed: IndexedTable, names: Sequence[str], default: Layout) -> Layout:
-    """Lay a table out by the names in the user's lists, adding axes until no two rows share a cell.
+def layout_by_lists(indexed: IndexedTable, lists: Sequence[LaidOutList], default: Layout) -> Layout:
+    """Lay a table out by the rows of the user's lists, adding axes until no two rows share a cell.
 
-    One list goes down, with a swept axis across. With two lists, the first holds the choices and goes across.
+    If there is a second list, or a step like Level, that goes down, and the first list's names are the choices across.
+    Otherwise the list goes down, with a swept axis across.
     """
-    has_two_lists = len(names) > 1
-    down, across = (list(names[1:]), [names[0]]) if has_two_lists else (list(names), [])
+    first, *others = lists
+    down = [*(name for one in others for name in one.keys), *first.steps]
+    has_choices_across = bool(others) or any(is_number(indexed.columns[name]) for name in first.steps)
+    down, across = (down, list(first.names)) if has_choices_across else (list(first.names), down)
 
     def growth(side: list[str], axis: str) -> float:
         return indexed.count([*side, axis]) / indexed.count(side)
 
     while missing_axes := indexed.undetermined_axes(down + across):
         axis = next((axis for axis in missing_axes if axis in default.cols), missing_axes[0])
-        if has_two_lists:
-            goes_across = growth(across, axis) < growth(down, axis)
+        if has_choices_across:
+            goes_across = growth(across, axis) < growth(down, axis) and not first.steps
         else:
-            goes_across = growth(down, axis) >= SWEPT_GROWTH and (axis in default.cols or not across)
+            goes_across = (
+                growth(down, axis) >= SWEPT_GROWTH and (axis in default.cols or not across) and not first.steps
+            )
         (across if goes_across else down).append(axis)
     return Layout(tuple(down), tuple(across), default.values)
 
@@ -103,11 +110,6 @@ def layout_by_names(indexed: IndexedTable, names: Sequence[str], default: Layout
 def find_names(columns: Sequence[Column], typed: Names) -> list[str]:
     """The exact names of the columns that a user typed."""
     return [find(columns, name).name for name in split_names(typed)]
-
-
-def varying_names(indexed: IndexedTable, origin: Origin) -> list[str]:
-    """The name column of each of the user's lists that has more than one name."""
-    return [name for name in origin.names if name in indexed.columns and indexed.count([name]) > 1]
 
 
 def default_result(columns: Sequence[Column], preferred: str) -> tuple[str, ...]:
@@ -131,24 +133,27 @@ def hold_other_axes(indexed: IndexedTable, shown: Sequence[str]) -> tuple[Indexe
     return indexed, phrases
 
 
-def screen_layout(indexed: IndexedTable, keys: Sequence[str], preferred: Layout, is_chosen: bool) -> Layout:
+def screen_layout(
+    indexed: IndexedTable, keys: Sequence[str], preferred: Layout, is_chosen: bool, in_lists: Collection[str] = ()
+) -> Layout:
     """The grid that a page opens with. It has at most two keys on each side; the others are held at one value.
 
-    The innermost keys of the preferred layout come first. Unless the user chose that layout, a second key joins a side
-    only if the side stays easy to read, and other keys fill an empty side or complete the grid.
+    The keys of the user's lists come first, and then the innermost of the preferred layout. Unless the user chose that
+    layout, another key joins a side only if the side stays easy to read, is empty, or would complete the grid.
     """
     down: list[str] = []
     across: list[str] = []
 
     def add(name: str, side: list[str], longest: int) -> None:
         is_free = name in keys and name not in down + across
-        if is_free and len(side) < 2 and (not side or is_chosen or indexed.count([name, *side]) <= longest):
+        is_wanted = not side or is_chosen or name in in_lists
+        if is_free and len(side) < 2 and (is_wanted or indexed.count([name, *side]) <= longest):
             side.insert(0, name)
 
-    for name in reversed(preferred.rows):
-        add(name, down, _SCREEN_ROWS)
-    for name in reversed(preferred.cols):
-        add(name, across, _SCREEN_COLUMNS)
+    for names, side, longest in (preferred.rows, down, _SCREEN_ROWS), (preferred.cols, across, _SCREEN_COLUMNS):
+        for name in sorted(names, key=lambda name: (name not in in_lists, -names.index(name))):
+            add(name, side, longest)
+        side.sort(key=names.index)
     if not is_chosen:
         for name in keys:
             if not across:

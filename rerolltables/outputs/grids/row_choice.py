@@ -4,16 +4,16 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from rerolltables.outputs.grids.layouts import varying_names
+from rerolltables.outputs.grids.list_keys import varying_lists
 from rerolltables.rows.indexed_table import IndexedTable
-from rerolltables.rows.stream import Origin
+from rerolltables.rows.origin import Origin
 from rerolltables.tables.declare.axes import Value
 from rerolltables.tables.declare.columns import Column
 
 
 def key_columns(indexed: IndexedTable, origin: Origin) -> list[str]:
     """The columns that identify a row: the user's names, and any axes needed besides."""
-    names = varying_names(indexed, origin)
+    names = [name for one in varying_lists(indexed, origin) for name in one.keys if indexed.count([name]) > 1]
     if not names:
         return indexed.varying()
     while missing_axes := indexed.undetermined_axes(names):

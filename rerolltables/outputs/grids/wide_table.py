@@ -38,10 +38,14 @@ def wide_stream(formatted: FormattedGrid, *, for_people: bool) -> Stream:
         add(BEST, BEST.name, pa.array(winners.names, pa.string()))
         add(formatted.lead, formatted.lead.name, to_arrow(winners.lead, cell_type))
 
-    direction = "The lowest is best." if winners and formatted.lowest_wins else ""
+    direction = "The lowest is best." if formatted.direction == "lowest" else ""
+    if formatted.best and not winners:
+        direction = "No value of that is best, so none is marked; you can ask for the highest or the lowest."
     note = sentences(formatted.cells_note(), formatted.across_note, direction, formatted.constants_note)
     table = pa.Table.from_arrays(arrays, names=[column.name for column in columns])
-    return Stream.of(table, columns, replace(origin, kind=None, similar_kind=None, names=(), caption=note))
+    return Stream.of(
+        table, columns, replace(origin, kind=None, similar_kind=None, lists=(), question=None, caption=note)
+    )
 
 
 def _condition(column: Column, value: Any) -> str:

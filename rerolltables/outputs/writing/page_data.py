@@ -14,7 +14,7 @@ from rerolltables.outputs.writing.page_words import PageWords
 from rerolltables.rows.files.cell_text import DECIMALS, FORMULA_START, PLAIN_NUMBER, cell_texts
 from rerolltables.rows.files.output_options import OutputOptions
 from rerolltables.rows.indexed_table import IndexedTable
-from rerolltables.rows.stream import Origin
+from rerolltables.rows.origin import Origin
 from rerolltables.tables.declare.columns import Column
 from rerolltables.tables.declare.deferred import pc
 from rerolltables.tables.declare.dice_rules import explain_command
@@ -25,16 +25,16 @@ _TINY = 1e-4  # smaller results keep five significant digits instead
 
 def page_json(indexed: IndexedTable, origin: Origin, output: OutputOptions) -> str:
     opening = opening_of(indexed, origin, output)
-    words = PageWords(indexed, origin)
+    words = PageWords(opening.indexed, origin)
     data = {
         "name": origin.name,
         "length": len(indexed.table),
-        "names": [name for name in origin.names if name in opening.keys],
+        "names": opening.names,
         "keys": opening.keys,
         "layout": opening.layout._asdict(),
         "openingRow": opening.row,
         "hasGrid": opening.has_grid,
-        "answer": words.answer(opening.keys, opening.layout.values, output.best),
+        "answer": words.answer(opening, output.best),
         "details": origin.details,
         "notes": sentences(notable_constants(indexed, origin, words.named_columns()), origin.dice_rules.for_readers),
         "assumed": origin.notes,
@@ -62,7 +62,7 @@ def _column(column: Column, opening: Opening, words: PageWords, output: OutputOp
         "style": column.style,
         "isChance": column.is_chance,
         "mostlyNumbers": column.may_hold_numbers,
-        "isInFile": column.name != THROW,
+        "isInFile": column.name not in opening.only_on_the_page,
         "isMinor": column.name in (*opening.throw_columns, *words.minor_results),
     }
     if column.axis or column.name in opening.keys:

@@ -7,13 +7,15 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from rerolltables.outputs.grids.layouts import default_result, natural_layout, screen_layout, varying_names
+from rerolltables.outputs.grids.grid import show_key
+from rerolltables.outputs.grids.layouts import default_result, natural_layout, screen_layout
+from rerolltables.outputs.grids.list_keys import varying_lists
 from rerolltables.outputs.grids.row_choice import key_columns, usual_row
 from rerolltables.rows.files.output_options import OutputOptions
 from rerolltables.rows.indexed_table import IndexedTable
-from rerolltables.rows.stream import Origin
+from rerolltables.rows.origin import Origin
 from rerolltables.tables.declare.axes import Text
-from rerolltables.tables.declare.columns import Column
+from rerolltables.tables.declare.columns import Column, free_name, free_names
 from rerolltables.tables.declare.kind import Layout
 from rerolltables.tables.declare.presentation import Die, Presentation, Throw
 
@@ -28,16 +30,19 @@ class Opening(NamedTuple):
     has_grid: bool  # false if the keys do not tell the rows apart, as when an axis was left out of the table
     throw_columns: tuple[str, ...]
     throws: Mapping[str, Sequence[Die]]  # the dice for each value of THROW
+    names: list[list[str]]  # for each of the user's lists, the keys that name its row
+    only_on_the_page: set[str]  # the columns that stand for several others
 
 
 def opening_of(indexed: IndexedTable, origin: Origin, output: OutputOptions) -> Opening:
     presentation = origin.kind_or_similar.presentation if origin.kind_or_similar else Presentation()
     preferred = output.layout or _preferred_layout(indexed, origin, presentation)
-    kept = [*origin.names, *(presentation.throw.columns if presentation.throw else ())]
+    lists = varying_lists(indexed, origin)
+    kept = [*(name for one in lists for name in one.keys), *(presentation.throw.columns if presentation.throw else ())]
     if output.layout:
         kept += output.layout.rows + output.layout.cols
     keys = _independent(indexed, _keys(indexed, origin, output.layout), kept)
-    first_names = [(name, indexed.levels(name)[0][0]) for name in varying_names(indexed, origin)]
+    first_names = [(name, indexed.table[name][0].as_py()) for one in lists for name in one.keys]
     row = usual_row(indexed, keys, [*output.opens_at, *first_names, *presentation.opens_at.items()])
     has_grid = bool(preferred.values and len(indexed.table)) and _tell_apart(indexed, keys, preferred.values)
 
@@ -49,10 +54,22 @@ def opening_of(indexed: IndexedTable, origin: Origin, output: OutputOptions) -> 
     throws: dict[str, Sequence[Die]] = {}
     if throw and set(columns) & set(keys):
         indexed, throws = _with_throw(indexed, throw)
-        keys = list(_merged(keys, columns))
-        preferred = Layout(_merged(preferred.rows, columns), _merged(preferred.cols, columns), preferred.values)
-    layout = screen_layout(indexed, keys, preferred, is_chosen=output.layout is not None)
-    return Opening(indexed, keys, layout, row, has_grid, columns if throws else (), throws)
+        keys, preferred = _merged(keys, preferred, columns, THROW)
+    names, joined = [], {THROW}
+    for one in lists:
+        parts = [name for name in one.names if name in keys]
+        if len(parts) > 1 and any(set(parts) <= set(side) for side in (preferred.rows, preferred.cols)):
+            indexed, name = _with_joined(indexed, parts)
+            keys, preferred = _merged(keys, preferred, parts, name)
+            joined.add(name)
+            parts = [name]
+        names.append([*parts, *(name for name in one.steps if name in keys)])
+    layout = screen_layout(
+        indexed, keys, preferred, output.layout is not None, [name for some in names for name in some]
+    )
+    return Opening(
+        indexed, keys, layout, row, has_grid, columns if throws else (), throws, list(filter(None, names)), joined
+    )
 
 
 def _throw_with_a_choice(
@@ -77,7 +94,7 @@ def _throw_with_a_choice(
 def _preferred_layout(indexed: IndexedTable, origin: Origin, presentation: Presentation) -> Layout:
     value = next(iter(default_result([one for one in indexed.columns.values() if one.style != "text"], "")), "")
     layout = natural_layout(indexed, origin) or Layout((), (), value)
-    if varying_names(indexed, origin):
+    if varying_lists(indexed, origin):
         return layout
     return Layout(presentation.down or layout.rows, presentation.across or layout.cols, layout.values)
 
@@ -127,5 +144,20 @@ def _with_throw(indexed: IndexedTable, throw: Throw) -> tuple[IndexedTable, dict
     return IndexedTable(table, columns), dict(zip(texts, throws, strict=True))
 
 
-def _merged(names: Iterable[str], throw_columns: Sequence[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(THROW if name in throw_columns else name for name in names))
+def _with_joined(indexed: IndexedTable, names: Sequence[str]) -> tuple[IndexedTable, str]:
+    """Add a column that names a list's row by several of its columns, so that the row is chosen as one thing."""
+    parts, (firsts, places) = [indexed.columns[name] for name in names], indexed.keys(names)
+    texts = free_names(show_key(parts, key) for key in indexed.labels(names, firsts))
+    label = ", ".join(part.label for part in parts)
+    column = Column(free_name(label, indexed.columns), label, "", "text", users_own=True)
+    table = indexed.table.append_column(column.name, pa.array(texts, pa.string()).take(places))
+    return IndexedTable(table, [*indexed.columns.values(), column]), column.name
+
+
+def _merged(keys: Sequence[str], layout: Layout, parts: Sequence[str], whole: str) -> tuple[list[str], Layout]:
+    """The keys and the layout, with one column in place of its parts."""
+
+    def merged(names: Iterable[str]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(whole if name in parts else name for name in names))
+
+    return list(merged(keys)), Layout(merged(layout.rows), merged(layout.cols), layout.values)

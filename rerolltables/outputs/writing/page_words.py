@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from rerolltables.outputs.grids.formatted_grid import lowest_wins
+from rerolltables.outputs.grids.best import best_direction
+from rerolltables.outputs.writing.page_opening import Opening
 from rerolltables.rows.indexed_table import IndexedTable
-from rerolltables.rows.stream import Origin
+from rerolltables.rows.origin import Origin
 from rerolltables.tables.declare.columns import Column
 from rerolltables.tables.declare.kind import Best
 from rerolltables.tables.declare.presentation import Breakdown, Phrase, Presentation, meaning_of
@@ -26,9 +27,10 @@ class PageWords:
         is_grouped = bool(origin.options.get("together"))
         self._sentences = self._presentation.group_sentences if is_grouped else self._presentation.sentences
 
-    def answer(self, keys: Sequence[str], shown: str, best: Best) -> dict[str, Any]:
-        """All that the page needs for its answer. `shown` is the result to use if the table's own is missing."""
+    def answer(self, opening: Opening, best: Best) -> dict[str, Any]:
+        """All that the page needs for its answer."""
         presentation, kind = self._presentation, self._origin.kind
+        keys, shown = opening.keys, opening.layout.values
         measure = kind.layout.values if kind and kind.layout.values in self._indexed.columns else shown
         alternatives = [
             {"axis": one.axis, "name": one.name, "matchedBy": one.matched_by}
@@ -44,8 +46,9 @@ class PageWords:
             "printedAdvice": presentation.printed_advice,
             "alternatives": alternatives,
             "breakdowns": [
-                one._asdict() | {"lowestWins": self._lowest_wins(one, keys, measure, best)}
-                for one in self._breakdowns(keys)
+                one._asdict()
+                | {"winning": _winning(opening, [one.axis], best if isinstance(best, str) else bool(one.best))}
+                for one in self._breakdowns(opening)
             ],
         }
 
@@ -75,20 +78,14 @@ class PageWords:
             return [""] * len(values)
         return [meaning_of(self._presentation, column.name, column.axis, value) for value in values]
 
-    def _breakdowns(self, keys: Sequence[str]) -> list[Breakdown]:
+    def _breakdowns(self, opening: Opening) -> list[Breakdown]:
         """The table's own breakdown, after a ranking of the user's first list. An unranked breakdown stands alone."""
         declared = self._presentation.breakdown
-        breakdowns = [declared] if declared and declared.axis in keys else []
-        names = self._origin.names[:1]
-        if names and names[0] in keys and all(one.best for one in breakdowns):
-            breakdowns.insert(0, Breakdown(names[0], "Highest"))
+        breakdowns = [declared] if declared and declared.axis in opening.keys else []
+        if opening.names and all(one.best for one in breakdowns):
+            breakdowns.insert(0, Breakdown(opening.names[0][0], "Highest"))
         columns = self._indexed.columns
         return [one._replace(also=tuple(name for name in one.also if name in columns)) for one in breakdowns]
-
-    def _lowest_wins(self, breakdown: Breakdown, keys: Sequence[str], measure: str, best: Best) -> bool:
-        """Whether the lowest result ranks first. It is decided as for `pivot --best`, with this axis across."""
-        held = [name for name in keys if name != breakdown.axis and name in self._indexed.columns]
-        return bool(breakdown.best) and lowest_wins(self._indexed, held, self._indexed.columns[measure], best)
 
     def _has_columns_for(self, phrase: Phrase) -> bool:
         return all(name in self._indexed.columns or name in self._options for name in phrase.columns)
@@ -124,3 +121,12 @@ class PageWords:
 
 def _names_in(template: str) -> list[str]:
     return [name for _, name, _, _ in Formatter().parse(template) if name]
+
+
+def _winning(opening: Opening, choices: Sequence[str], asked: Best) -> dict[str, str | None]:
+    """For each result, whether its highest or its lowest wins among rows that differ only in these keys."""
+    held = [name for name in opening.keys if name not in choices]
+    results = (one for one in opening.indexed.columns.values() if one.style != "text" and not one.axis)
+    by_side = {one.favors: one for one in opening.indexed.columns.values() if one.is_result}
+    known = {side: best_direction(opening.indexed, held, one, asked) for side, one in by_side.items()}
+    return {one.name: known[one.favors] if one.is_result else None for one in results}

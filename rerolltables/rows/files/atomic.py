@@ -5,6 +5,7 @@ import platform
 import re
 import secrets
 import shutil
+import sys
 import time
 import zlib
 from collections.abc import Iterator, Sequence
@@ -12,8 +13,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from rerolltables.errors import InputError
+from rerolltables.rows.files.edited_workbooks import edits_kept
 
 DRAFT_PREFIX = ".rerolltables-draft-"
+STANDARD_INPUT = Path("-")  # among the files that rows are read from
 
 _MACHINE = f"{zlib.crc32(platform.node().encode()):08x}"
 _ABANDONED_AFTER = 24 * 3600  # seconds; for a draft from another machine, whose process we cannot check
@@ -77,6 +80,10 @@ def check_writable(path: Path, read_from: Sequence[Path] = ()) -> None:
 
 def _is_part_of(path: Path, source: Path) -> bool:
     """Whether writing here would change the file, or the folder of parts, that is being read."""
+    if source == STANDARD_INPUT:  # it may be a file, as with `< in.csv`
+        with suppress(OSError, ValueError):
+            return os.path.samestat(os.fstat(sys.stdin.fileno()), path.stat())
+        return False
     if source.is_dir():
         return path.resolve().parent.samefile(source) and (path.exists() or path.suffix.lower() == ".parquet")
     return path.exists() and path.samefile(source)
@@ -116,7 +123,8 @@ def replacing(path: Path) -> Iterator[Path]:
             yield draft
             with suppress(OSError):
                 shutil.copymode(real, draft)
-            draft.replace(real)
+            with edits_kept([path]):
+                draft.replace(real)
         finally:
             with suppress(OSError):
                 draft.unlink()

@@ -115,6 +115,7 @@ KIND = Kind(
             "Worth of the rerolls in points",
             "How many points easier the target must be, to give the nearest chance with no rerolls.",
             "whole",
+            favors="nobody",
         ),
     ),
     all_values={"target": AllValues(("roll", "rerolls", "modifier"), _targets, _targets_to_search)},

@@ -128,7 +128,11 @@ KIND = Kind(
     question="How often is 2d6+1 a miss, a weak hit or a strong hit?",
     example="--bands fate --roll 4dF+2 --against 4dF",
     kernel=_kernel,
-    results=(common.chance("probability", "Chance of the outcome", "The chance that the total falls in this band."),),
+    results=(
+        common.unranked(
+            common.chance("probability", "Chance of the outcome", "The chance that the total falls in this band.")
+        ),
+    ),
     rows_per_combination=RowsPerCombination({"outcome": _OUTCOME}, ("roll", "bands"), _count),
     defaults=_defaults,
     cost=any_roll.cost_of("roll", "against"),

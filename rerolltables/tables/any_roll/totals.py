@@ -81,11 +81,13 @@ KIND = Kind(
     example='--roll "3d6,4d6kh3"',
     kernel=_kernel,
     results=(
-        common.chance("probability", "Chance of the total", "The chance of exactly this total."),
+        common.unranked(common.chance("probability", "Chance of the total", "The chance of exactly this total.")),
         common.chance("at_least", "Chance of at least the total", "The chance of this total or a higher one."),
-        common.chance("at_most", "Chance of at most the total", "The chance of this total or a lower one."),
+        common.unranked(
+            common.chance("at_most", "Chance of at most the total", "The chance of this total or a lower one.")
+        ),
         Column("mean", "Mean total", "The mean total of this roll, with its rerolls.", "decimal"),
-        Column("sd", "Spread of the total", "The standard deviation of the total.", "decimal"),
+        common.unranked(Column("sd", "Spread of the total", "The standard deviation of the total.", "decimal")),
     ),
     rows_per_combination=RowsPerCombination({"total": _TOTAL}, ("roll", "rerolls"), _count),
     cost=any_roll.cost_of("roll"),

@@ -1,6 +1,6 @@
 """The `strike` table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from math import inf, isnan
@@ -33,7 +33,7 @@ from rerolltables.tables.declare.kind import (
 from rerolltables.tables.declare.presentation import Alternative, Phrase, Presentation
 
 _TOGETHER = common.column_option(
-    "The column of your list that names each attack's build. A build's attacks are one turn, and give one row."
+    "The columns of your list that name each attack's build. A build's attacks are one turn, and give one row."
 )
 
 
@@ -42,6 +42,11 @@ def _defaults(stated: Stated) -> dict[str, Default]:
     if any(axes.ROLL.parsed(roll).constant for roll in set(stated.values.get("roll", ()))):
         return {"bonus": Default(0)}
     return {}
+
+
+def _review(values: Mapping[str, Sequence[Any]]) -> Iterator[str]:
+    if any(dc is not None for dc in values["dc"]):
+        yield "A target that saves takes half the damage."
 
 
 def _check_attack_roll(dc: float, bonus: Roll | str, armor: float) -> None:
@@ -193,6 +198,7 @@ KIND = Kind(
     ),
     grouping=Grouping(shared=(), limit=JointLimit(("damage", "attacks", "first_hit"), _check_turn)),
     defaults=_defaults,
+    review=_review,
     layout=Layout(("damage", "bonus", "rerolls"), ("armor",), "mean_damage"),
     chart=Chart("line", "armor", "rerolls", ("damage",), "mean_damage"),
     presentation=_PRESENTATION,

@@ -46,7 +46,8 @@ class Column:
     avoids_0_and_1: bool = False  # never show a value between 0 and 1 as exactly 0 or 1
     preferred_to: str = ""  # if the table has this column, a grid shows it by default in place of that one
     stays_on_screen: bool = False  # a narrow terminal leaves out other columns before this one
-    favors_attacker: bool = True  # whether a higher result is better for the attacker, and worse for the defender
+    # For whom a higher result is better. What is better for the attacker is worse for the defender.
+    favors: Literal["attacker", "anybody", "nobody"] = "attacker"
 
     @classmethod
     def of_axis(cls, name: str, axis: Axis) -> "Column":

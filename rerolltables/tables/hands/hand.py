@@ -83,7 +83,9 @@ KIND = Kind(
     results=(
         replace(common.PSUCCESS, description="The chance of the goal, with the best play for this row's goal."),
         common.chance("gain", "Gain from the rerolls", "psuccess minus the chance with no rerolls."),
-        common.chance("probability", "Chance of the first throw", "With showing: the chance of that first throw."),
+        common.unranked(
+            common.chance("probability", "Chance of the first throw", "With showing: the chance of that first throw.")
+        ),
         Column("keep", "Keep", "With showing: the faces to keep now.", "text"),
         Column(
             "reroll",

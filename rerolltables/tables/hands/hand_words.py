@@ -1,5 +1,6 @@
 """What the table `hand` says to a player: its advice, and the sentences of its page."""
 
+import re
 from functools import lru_cache
 
 from rerolltables.errors import listed
@@ -27,12 +28,28 @@ def _dice(faces: str, others: str) -> str:
     return f"one {faces}" if faces in others.split() else f"the {faces}"
 
 
+def _goal_label(goal: str) -> str:
+    """A goal of one total against the other, as a player says it. Any other goal stays as it was typed."""
+    match = re.fullmatch(r"total(>=?)their total([+-]\d+)?", goal)
+    if not match:
+        return goal
+    margin = int(match[2] or 0) + (match[1] == ">")
+    if margin < 0:
+        return f"a loss by at most {-margin}"
+    return {0: "a tie or better", 1: "a win"}.get(margin, f"a win by {margin} or more")
+
+
+def _meets(goal: str) -> str:
+    return f"meets {goal}" if _goal_label(goal) == goal else f"gets {_goal_label(goal)}"
+
+
 def _settled(goal: str, rerolls: int, keep: str, chance: float) -> str | None:
     """What to say when there is nothing to decide, and otherwise None."""
     if chance == 1:
-        return f"This throw already meets {goal}. Keep them all."
+        return f"This throw already {_meets(goal)}. Keep them all."
     if chance == 0:
-        return f"This throw misses {goal}, and {'no reroll can reach it' if rerolls else 'no reroll is left'}."
+        reason = "no reroll can reach it" if rerolls else "no reroll is left"
+        return f"This throw misses {_goal_label(goal)}, and {reason}."
     return None
 
 
@@ -52,7 +69,7 @@ def _before(roll: str, against: str, goal: str, rerolls: int, limit: str, locked
     """`keep` is unused. It is empty before rolling, and a phrase with an empty column is skipped."""
     chance = PSUCCESS.show(_chance_before(roll, against, goal, rerolls, limit, locked), 1)
     return (
-        f"Before rolling, with {_rerolls(rerolls)}, {roll}{_opposed(against)} meets {goal} with a chance of {chance}."
+        f"Before rolling, with {_rerolls(rerolls)}, {roll}{_opposed(against)} {_meets(goal)} with a chance of {chance}."
     )
 
 
@@ -103,21 +120,23 @@ PRESENTATION = Presentation(
         "{before} For this throw: {play}. With {rules}, the chance is then {psuccess}.",
         "{settled}",
         "{play}. With {rules}, the chance of {goal} is then {psuccess}.",
-        "With {rules}, {roll}{opposed} meets {goal} with a chance of {psuccess}{with_best_play}.",
+        "With {rules}, {roll}{opposed} {meets} with a chance of {psuccess}{with_best_play}.",
     ),
     phrases={
         "before": Phrase(("roll", "against", "goal", "rerolls", "limit", "locked", "keep"), _before),
         "settled": Phrase(("goal", "rerolls", "keep", "psuccess"), _settled),
         "play": Phrase(("rerolls", "keep", "reroll", "psuccess"), _short_advice),
         "rules": Phrase(("rerolls", "limit", "locked"), _rules),
+        "meets": Phrase(("goal",), _meets),
         "opposed": Phrase(("against",), _opposed),
         "with_best_play": Phrase(("rerolls",), lambda rerolls: ", if you play for it" if rerolls else ""),
         "other_rerolls": Phrase(("rerolls",), _rerolls),
     },
+    labels={"goal": Phrase(("goal",), _goal_label)},
     meanings={
         "roll": _dice_meaning,
         "against": _dice_meaning,
-        "goal": lambda goal: f"{goal} means that {goal_in_words(parse_goal(goal))}.",
+        "goal": lambda goal: f"{_goal_label(goal)} means that {goal_in_words(parse_goal(goal))}.",
     },
     advice="play",
     printed_advice="play",

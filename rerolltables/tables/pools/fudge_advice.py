@@ -103,9 +103,11 @@ KIND = Kind(
     example="--skill 2 --target 2",
     kernel=_kernel,
     results=(
-        Column("reroll_minuses", "Minuses to reroll", "How many of the minuses to reroll.", "whole"),
-        Column("reroll_blanks", "Blanks to reroll", "How many of the blanks to reroll with them.", "whole"),
-        common.chance("probability", "Chance of the first roll", "The chance of this first roll."),
+        common.unranked(Column("reroll_minuses", "Minuses to reroll", "How many of the minuses to reroll.", "whole")),
+        common.unranked(
+            Column("reroll_blanks", "Blanks to reroll", "How many of the blanks to reroll with them.", "whole")
+        ),
+        common.unranked(common.chance("probability", "Chance of the first roll", "The chance of this first roll.")),
         replace(common.PSUCCESS, description="The chance of success from this first roll, following the advice."),
     ),
     rows_per_combination=RowsPerCombination(_FIRST_ROLL, ("dice",), _count),

@@ -70,10 +70,12 @@ KIND = Kind(
     example="--skill 2",
     kernel=_kernel,
     results=(
-        common.chance("probability", "Chance of the total", "The chance of ending on exactly this total."),
+        common.unranked(
+            common.chance("probability", "Chance of the total", "The chance of ending on exactly this total.")
+        ),
         common.chance("at_least", "Chance of at least the total", "The chance of this total or a higher one."),
         Column("mean", "Mean total", "The mean total for these dice, skill and strategy.", "decimal"),
-        Column("sd", "Spread of the total", "The standard deviation of the total.", "decimal"),
+        common.unranked(Column("sd", "Spread of the total", "The standard deviation of the total.", "decimal")),
     ),
     rows_per_combination=RowsPerCombination(
         {"total": Numbers("Total", "The sum of the dice.", -FUDGE_DICE.most, FUDGE_DICE.most, signed=True, neutral=0)},

@@ -56,7 +56,9 @@ KIND = Kind(
     example="--die d6 --rerolls 0..2",
     kernel=_kernel,
     results=(
-        common.chance("probability", "Chance of the face", "The chance of ending on exactly this face."),
+        common.unranked(
+            common.chance("probability", "Chance of the face", "The chance of ending on exactly this face.")
+        ),
         common.chance("at_least", "Chance of at least the face", "The chance of this face or a higher one."),
     ),
     rows_per_combination=RowsPerCombination(

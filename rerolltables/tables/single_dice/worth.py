@@ -97,43 +97,43 @@ def worth(
     """
 
 
+_RESULTS = (
+    Column(
+        "before",
+        "Chance or margin now",
+        "The measure as things stand: a chance from 0 to 1, or points.",
+        "decimal",
+        avoids_0_and_1=True,
+    ),
+    Column(
+        "after",
+        "Chance or margin with the reroll",
+        "The measure with one more reroll for that side.",
+        "decimal",
+        avoids_0_and_1=True,
+    ),
+    Column(
+        "equivalent_die",
+        "Equivalent die",
+        "The smallest die that does as well without the extra reroll; never smaller than the present die. "
+        f"Empty if a d{common.LARGEST_DIE} is not enough.",
+        "whole",
+    ),
+    Column(
+        "worth",
+        "Worth of a reroll in die points",
+        "equivalent_die minus that side's present die.",
+        "whole",
+    ),
+)
+
 KIND = Kind(
     function=worth,
     details="In an opposed roll, how much larger must a side's die be to do as well as one more reroll would?",
     question="Should I buy a reroll or a larger die?",
     example="--offense-die 100 --offense-rerolls 0 --defense-die 100 --defense-rerolls 3",
     kernel=_kernel,
-    results=(
-        Column(
-            "before",
-            "Chance or margin now",
-            "The measure as things stand: a chance from 0 to 1, or points.",
-            "decimal",
-            avoids_0_and_1=True,
-        ),
-        Column(
-            "after",
-            "Chance or margin with the reroll",
-            "The measure with one more reroll for that side.",
-            "decimal",
-            avoids_0_and_1=True,
-        ),
-        Column(
-            "equivalent_die",
-            "Equivalent die",
-            "The smallest die that does as well without the extra reroll; never smaller than the present die. "
-            f"Empty if a d{common.LARGEST_DIE} is not enough.",
-            "whole",
-            favors_attacker=False,
-        ),
-        Column(
-            "worth",
-            "Worth of a reroll in die points",
-            "equivalent_die minus that side's present die.",
-            "whole",
-            favors_attacker=False,
-        ),
-    ),
+    results=tuple(map(common.unranked, _RESULTS)),
     defaults=dice_defaults("offense_die", "defense_die"),
     shorthands=shorthands.DIE_AGAINST_A_DIE,
     layout=Layout(("side", "measure", "offense_rerolls", "offense_die"), ("defense_rerolls", "defense_die"), "worth"),

@@ -23,7 +23,7 @@ _BUFFS = (
     "reroll wound 1s,reroll wounds,+1 to wound,+1 ap"
 )
 _TOGETHER = common.column_option(
-    "The column of your list that names each weapon's squad. A squad's weapons attack in order, and give one row."
+    "The columns of your list that name each weapon's squad. A squad's weapons attack in order, and give one row."
 )
 _SIGMAR_HEADERS = ("rend", "rnd", "health")
 _COST = common.column_option("The column of your list that holds the points. It adds cost and lost_per_100.")
@@ -141,7 +141,7 @@ KIND = Kind(
             "Gain from the buff",
             "mean_lost over that of the same row with no buff, minus 1.",
             "percent",
-            favors_attacker=False,
+            favors="anybody",
         ),
         Column(
             "cost",
@@ -149,6 +149,7 @@ KIND = Kind(
             "From the column that cost names; for a squad, the sum.",
             "number",
             added_by="cost",
+            favors="nobody",
         ),
         Column(
             "lost_per_100",

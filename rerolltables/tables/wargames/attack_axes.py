@@ -99,7 +99,7 @@ KEYWORDS = _effects(
     example="blast and lethal hits",
     side="attacker",
     headers=_RULES,
-    lookalike=_MORE_RULES,
+    lookalike=rf"{_MORE_RULES}|\btype\b",
 )
 TOUGHNESS = _number(
     "Toughness",
@@ -149,7 +149,7 @@ TRAITS = _effects(
     "The target's effects and types.",
     example="infantry and cover",
     side="defender",
-    headers=("Keywords", "Unit Keywords", *_RULES),
+    headers=("Keywords", "Unit Keywords", "Faction Keywords", *_RULES),
     lookalike=_MORE_RULES,
 )
 BUFF = _effects("Buff", "Extra effects to compare, each in a row of its own.", example="none,reroll hits,+1 to hit")

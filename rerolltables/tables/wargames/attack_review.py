@@ -19,6 +19,8 @@ def review_effects(values: Mapping[str, Sequence[Any]]) -> Iterator[str]:
     for target in traits:
         _check_types(target, {name for parsed in effects for name in parsed.types})
 
+    if None in values["hit"]:
+        yield "A hit roll of auto, N/A or a dash always hits, and is never critical."
     present = present_in(stated)
     off: dict[str, list[str]] = {}  # by reason
     for parsed in effects:

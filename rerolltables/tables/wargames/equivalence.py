@@ -50,6 +50,13 @@ def equivalence(
     """
 
 
+_RESULTS = (
+    Column("best_modifier", "Closest modifier", "The modifier with the least mean gap; on a tie, nearest 0.", "whole"),
+    Column("mean_gap", "Mean gap", "The mean difference in chance between the rerolls and that modifier.", "percent"),
+    Column("max_gap", "Largest gap", "The largest such difference, at any one target.", "percent"),
+    Column("mean_shift", "Shift of the mean roll", "How far the rerolls move the mean roll, in points.", "decimal"),
+)
+
 KIND = Kind(
     function=equivalence,
     details=(
@@ -58,16 +65,7 @@ KIND = Kind(
     question="What bonus is advantage worth?",
     example='--die "d6,d10,d20" --rerolls 1',
     kernel=_kernel,
-    results=(
-        Column(
-            "best_modifier", "Closest modifier", "The modifier with the least mean gap; on a tie, nearest 0.", "whole"
-        ),
-        Column(
-            "mean_gap", "Mean gap", "The mean difference in chance between the rerolls and that modifier.", "percent"
-        ),
-        Column("max_gap", "Largest gap", "The largest such difference, at any one target.", "percent"),
-        Column("mean_shift", "Shift of the mean roll", "How far the rerolls move the mean roll, in points.", "decimal"),
-    ),
+    results=tuple(map(common.unranked, _RESULTS)),
     layout=Layout(("die",), ("rerolls",), "best_modifier"),
     chart=Chart("bar", "die", "rerolls", y="best_modifier"),
     presentation=_PRESENTATION,

@@ -113,7 +113,7 @@ RECIPE_ANSWERS = {
     },
     "fate": {
         "Do I spend an invoke on +2, or on a reroll?": ["take +2 61.7%", "reroll 33.6%"],
-        "We have both rolled. Do I take +2, or reroll?": ["Highest: reroll, at 38.3%"],
+        "We have both rolled. Do I take +2, or reroll?": ["a win", "Highest: reroll, at 18.5%"],
         "How will an opposed roll go?": ["4dF against 4dF", "tie (0) 16.9%"],
         "How often do I succeed with style?": ["style (3 or more) with a chance of 6.2%"],
     },
@@ -188,7 +188,7 @@ def test_the_fate_handout_is_one_page(browser, shipped, paper):
     page.goto((shipped("fate") / "handout.html").as_uri())
     assert "take +2 100% 100% 100% 99% 94% 81% 62% 38% 19% 6% 1%" in " ".join(page.inner_text("main").split())
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
-    assert "| take +2 | 100% | 100% | 100% | 99% |" in (shipped("fate") / "invoke.md").read_text()
+    assert "| no invoke | 1% | 6% | 19% | 38% | 62% |" in (shipped("fate") / "invoke.md").read_text()
 
 
 def test_a_grid_is_not_overwritten_by_the_markdown_of_its_table(run):

@@ -327,3 +327,27 @@ def test_the_dice_say_whose_they_are(ok, line, chance):
 def test_each_matchup_is_judged_alone(ok):
     assert rt.calc("2d6 vs 7", "d100 vs 50", "d20 vs 15").psuccess.tolist() == pytest.approx([21 / 36, 50 / 101, 0.3])
     assert "Rules for d100(0x) vs 50: faces start at 0" in ok("calc '2d6 vs 7' 'd100 vs 50'")
+
+
+def test_a_spell_is_never_tried_against_another_abilitys_save(refused, figures):
+    Path("targets.csv").write_text('Name,DEX,CON,Sav. Throws\nWyrm,10 (+0),21,"Dex +4, Con +9"\nOoze,3,10,\n')
+    line = f"{STRIKE} --rows-from targets.csv --use save=dex"
+    for spells in (
+        "Spell,Damage,DC\nFire,8d6,DC 15 Dex\nBoom,3d8,DC 15 Con",
+        "Spell,Damage,DC,Save\nFire,8d6,15,Dex\nBoom,3d8,15,CON",
+    ):
+        Path("list.csv").write_text(spells)
+        assert "row 3" in (message := refused(f"{line} --rows-from list.csv")) and "--use save=con" in message
+        wyrm, _, ooze, _ = figures(spells, f"{line} --keep-going")
+        assert (wyrm, ooze) == pytest.approx((20.875, 26.575))
+
+
+def test_effects_under_other_headers_are_read_or_asked_about(refused, figures):
+    Path("list.csv").write_text('Weapon,A,BS,S,AP,D,Type\nGun,10,3+,4,0,1,"Lethal Hits"\nAxe,2,3+,4,0,1,Melee')
+    assert "--use keywords=Type" in refused(f"{U} --rows-from list.csv")
+    unit = "Unit,Models,T,Sv,W,Abilities,Faction Keywords\nA,10,4,3+,1,{},{}"
+    assert figures(unit.format("Core: Feel No Pain 5+", ""), G) == pytest.approx([2.222220 * 2 / 3], abs=1e-5)
+    plain, anti = (
+        figures(unit.format("Leader", word), f"{G} --keywords 'anti-chaos 2+'") for word in ("Order", "Chaos")
+    )
+    assert anti[0] == pytest.approx(plain[0] * 5 / 3, abs=1e-3)

@@ -12,7 +12,7 @@ def formatted(table, rows, cols, best=False):
 
 
 def test_a_printed_grid_has_merged_headings_and_winners():
-    grid = formatted(rt.faces(die=2, rerolls="0,1"), "face", "die,rerolls", best=True)
+    grid = formatted(rt.faces(die=2, rerolls="0,1"), "face", "die,rerolls", best="highest")
     (part,) = grid.printed_parts(1, decimal_comma=True)
     assert grid.labels == [["1", "2"]]
     assert part.headings == [[("d2", 2), ("", 2)], [("0x", 1), ("1x", 1), ("best", 1), ("lead", 1)]]

@@ -47,7 +47,8 @@ def test_each_workbook_has_a_live_pivot_whose_cells_equal_the_data(office):
             list(layout.cols),
         )
         assert pivot["pages"] == ["psuccess_band"] * ("psuccess" in table)
-        expected = table.set_index(pivot["rows"] + pivot["cols"])[layout.values].to_dict()
+        as_in_the_sheet = table.map(lambda cell: int(cell) if str(cell).isdecimal() else cell)
+        expected = as_in_the_sheet.set_index(pivot["rows"] + pivot["cols"])[layout.values].to_dict()
         found = pivot_cells(pivot)
         assert found.keys() == expected.keys()
         np.testing.assert_allclose([found[key] for key in expected], list(expected.values()), 1e-12, equal_nan=False)
@@ -76,7 +77,7 @@ def test_a_users_text_never_becomes_a_formula(office):
     lookup = book.pop("Lookup")  # it has formulas of its own, and shows the user's text as a choice
     assert lookup["cells"][4][:2] == ["=head", notes[0]] and [row[7] for row in lookup["cells"][4:]] == notes
     assert not any(sheet["formulas"] for sheet in [*text.values(), *book.values()])
-    assert [row[-1] for row in book["Data"]["cells"]] == ["=head", *notes]
+    assert [row[0] for row in book["Data"]["cells"]] == ["=head", *notes]
     assert [row[-1].removeprefix("'") for row in text["notes"]["cells"]] == ["=head", *notes]
 
 

@@ -178,7 +178,7 @@ def test_a_workbook_is_ready_to_read(ok):
     assert book.sheetnames == ["Grid", "Lookup", "Pivot", "Data", "About"]
     assert [cell.value for cell in grid[5]][2:] == ["Defense die →", 5, 20]
     assert [cell.value for cell in grid[11]] == [5, 0, 20, 1, 0.7]  # the modifier varies, so it goes down too
-    assert (grid["E11"].number_format, grid.freeze_panes, data.freeze_panes, data.auto_filter.ref) == (
+    assert (grid["E11"].number_format, grid.freeze_panes, data.freeze_panes, data.tables["Results"].autoFilter.ref) == (
         "0.0%",
         "D7",
         "A2",

@@ -55,7 +55,8 @@ function capitalized(text) {
 }
 
 function sentenceOf({ table, row }) {
-  const names = table.names.map((name) => shown(table.named(name), row));
+  const nameOf = (key) => (key.style === "text" ? shown(key, row) : `${key.label.toLowerCase()} ${shown(key, row)}`);
+  const names = table.names.map((keys) => keys.map(table.named).map(nameOf).join(", "));
   const lead = names.length ? `${names.join(" against ")}: ` : "";
   const problem = table.named("problem")?.cells?.[row];
   if (problem) return [`${lead}this row has no results. ${problem}`];
@@ -125,13 +126,14 @@ function matchOf(selection, key, numbers, other, nameOf) {
     : `, between ${nameOf(below)} and ${nameOf(above)}`;
 }
 
-function breakdownOf(selection, { axis, best, also, lowestWins }, winning) {
+function breakdownOf(selection, { axis, best, also, winning: usual }, asked) {
   const { table } = selection;
   const [key, measure] = [table.named(axis), table.named(table.answer.measure)];
   const rows = selection.rowsFor(key).filter((row) => !Number.isNaN(measure.numbers[row]));
-  const isLowest = winning ? winning === "lowest" : lowestWins;
-  if (best) rows.sort((a, b) => (isLowest ? -1 : 1) * (measure.numbers[b] - measure.numbers[a]));
-  const winners = best ? rows.filter((row) => measure.numbers[row] === measure.numbers[rows[0]]) : [];
+  const winning = best && (asked || usual[measure.name]);
+  const isLowest = winning === "lowest";
+  if (winning) rows.sort((a, b) => (isLowest ? -1 : 1) * (measure.numbers[b] - measure.numbers[a]));
+  const winners = winning ? rows.filter((row) => measure.numbers[row] === measure.numbers[rows[0]]) : [];
   return { key, measure, rows, best: isLowest ? "Lowest" : best, winners, also: also.map(table.named) };
 }
 

@@ -54,7 +54,7 @@ export class RowList {
   drawHead() {
     const { table, view } = this;
     const varies = (column) => column.levels?.length > 1 || column.cells?.some((cell) => cell !== column.cells[0]);
-    const isName = (column) => table.names.includes(column.name);
+    const isName = (column) => table.names.flat().includes(column.name);
     this.columns = table.columns
       .filter((column) => column.isInFile && (table.length < 2 || column === view.value || varies(column)))
       .sort((a, b) => isName(b) - isName(a));

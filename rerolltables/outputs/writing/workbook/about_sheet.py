@@ -1,11 +1,11 @@
 """A workbook's About sheet: what the table, the sheets and the columns are."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from rerolltables.outputs.writing.workbook.cell_styles import Styles
 from rerolltables.outputs.writing.workbook.sheet_tools import add_sheet, fit_to_page, put, widest
-from rerolltables.rows.stream import Origin
+from rerolltables.rows.origin import Origin
 from rerolltables.tables.declare.columns import Column
 from rerolltables.version import VERSION
 
@@ -13,14 +13,33 @@ _SHEETS = {
     "Grid": "One result, laid out and coloured. It shows even in Protected View.",
     "Lookup": "Choose a row from drop-down lists, and read its results.",
     "Pivot": "A live pivot table of Data: drag its fields to rearrange it. It is blank in a preview, and until you "
-    "click Enable Editing. Subtotals are averages, and so is any cell once you remove an axis that varies.",
-    "Data": "Every row, to sort and filter. Cells hold more digits than they show.",
+    "click Enable Editing. Subtotals are averages, and so is any cell once you remove a field that varies.",
+    "Data": "Every row, to sort and filter. It is an Excel table named Results. Cells hold more digits than they show.",
 }
 _LEFT_OUT = "Left out, because there are no rows, or the columns in this file are not enough to identify a row."
 
 
-def add_about(book: Any, styles: Styles, origin: Origin, columns: Sequence[Column], rows: int) -> None:
+_LIST = (
+    "Your list. To compute again after you change it, save and close this file, and drop it on the app or run: "
+    "rerolltables refresh FILE"
+)
+
+
+def add_about(
+    book: Any, styles: Styles, origin: Origin, columns: Sequence[Column], rows: int, list_sheets: Sequence[str]
+) -> None:
     present = [sheet.name for sheet in book.worksheets()]
+    sheets = {name: text if name in present else _LEFT_OUT for name, text in _SHEETS.items()}
+    sections = {
+        origin.title: facts_of(origin, rows) | {"Made by": f"rerolltables {VERSION}"},
+        "Options": options_of(origin),
+        "Sheets": sheets | dict.fromkeys(list_sheets, _LIST),
+        "Columns": meanings_of(columns),
+    }
+    add_glossary(book, styles, {heading: entries for heading, entries in sections.items() if entries})
+
+
+def facts_of(origin: Origin, rows: int) -> dict[str, str]:
     facts = {
         "What it is": origin.details,
         "Rules": origin.dice_rules.for_readers.removeprefix("Rules: "),
@@ -28,14 +47,28 @@ def add_about(book: Any, styles: Styles, origin: Origin, columns: Sequence[Colum
         "Rows": f"{rows:,}",
         "Command": origin.command[:2000],
         "Dice": "--tabletop in that command means physical dice." if "--tabletop" in origin.command else "",
-        "Made by": f"rerolltables {VERSION}",
     }
-    sections = {
-        origin.title: {name: text for name, text in facts.items() if text},
-        "Sheets": {name: text if name in present else _LEFT_OUT for name, text in _SHEETS.items()},
-        "Columns": {c.name: c.description if c.users_own else f"{c.label}. {c.description}".strip() for c in columns},
+    return {name: text for name, text in facts.items() if text}
+
+
+def options_of(origin: Origin) -> dict[str, str]:
+    """The options that were given, which `refresh` gives again."""
+    options = {**origin.question.keywords, **origin.question.selection} if origin.question else {}
+    return {name: _option_text(value)[:2000] for name, value in options.items() if value not in (None, [])}
+
+
+def _option_text(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, dict):
+        return "; ".join(f"{axis}={column}" for axis, column in value.items())
+    return "; ".join(value) if isinstance(value, list) else str(value)
+
+
+def meanings_of(columns: Iterable[Column]) -> dict[str, str]:
+    return {
+        one.name: one.description if one.users_own else f"{one.label}. {one.description}".strip() for one in columns
     }
-    add_glossary(book, styles, sections)
 
 
 def add_glossary(book: Any, styles: Styles, sections: Mapping[str, Mapping[str, str]]) -> None:

@@ -10,28 +10,35 @@ from rerolltables.outputs.grids.formatted_grid import BEST, FormattedGrid, sente
 from rerolltables.outputs.grids.grid import Grid
 from rerolltables.outputs.grids.row_choice import advice_of
 from rerolltables.outputs.writing.workbook.cell_styles import HEADING, NEGATIVE, NEUTRAL, POSITIVE, Styles
+from rerolltables.outputs.writing.workbook.grid_chart import add_chart
 from rerolltables.outputs.writing.workbook.sheet_rows import Cells, SheetRows
-from rerolltables.outputs.writing.workbook.sheet_tools import add_sheet, fit_to_page, put, put_note, widest
+from rerolltables.outputs.writing.workbook.sheet_tools import (
+    add_sheet,
+    fit_to_page,
+    number_if_plain,
+    put,
+    put_note,
+    widest,
+)
 from rerolltables.rows.sorting import CAUTION, remark_if_unfair
 from rerolltables.tables.declare.columns import Column
 
 _NOTES = 3  # rows above the headings
 
 
-def add_grid(book: Any, styles: Styles, formatted: FormattedGrid) -> SheetRows:
+def add_grid(book: Any, styles: Styles, formatted: FormattedGrid, name: str) -> SheetRows:
     grid, origin, winners = formatted.grid, formatted.origin, formatted.winners
     advice = advice_of(formatted.indexed, origin) if grid.value.is_chance else None
     left, top = max(len(grid.rows), 1), _NOTES + 1 + len(grid.cols)
     bottom, last = top + len(grid.row_keys) - 1, left + len(grid.col_keys) - 1
     widths = _widths(styles, formatted, advice)
-    sheet = add_sheet(book, "Grid", widths)
+    sheet = add_sheet(book, name, widths)
 
-    which = "lowest" if formatted.lowest_wins else "highest"
-    boxes = f"The best in each row, which is the {which}, is boxed. Its lead is over the runner-up." if winners else ""
+    marks = f"The {formatted.direction} in each row is best, and is underlined. Its lead is over the runner-up."
     caution = CAUTION if remark_if_unfair(formatted.indexed.table, grid.value) else ""
-    how_to_read = sentences(formatted.cells_note(with_advice=bool(advice)), boxes, formatted.legend)
+    how_to_read = sentences(formatted.cells_note(with_advice=bool(advice)), marks if winners else "", formatted.legend)
     rules = sentences(caution, formatted.constants_note, origin.dice_rules.for_readers, "The About sheet says more.")
-    put(sheet, 0, 0, origin.title, styles.title)
+    put(sheet, 0, 0, formatted.title, styles.title)
     put_note(sheet, styles, 1, how_to_read, widths)
     put_note(sheet, styles, 2, rules, widths)
     _add_headings(sheet, styles, formatted, left)
@@ -41,8 +48,9 @@ def add_grid(book: Any, styles: Styles, formatted: FormattedGrid) -> SheetRows:
     sheet.conditional_format(top, left, bottom, last, _colour_scale(grid))
     sheet.freeze_panes(top, left)
     if grid.rows:
-        sheet.autofilter(top - 1, 0, bottom, left - 1)
-    fit_to_page(sheet, widths, (_NOTES, top - 1), left)
+        sheet.autofilter(top - 1, 0, bottom, len(widths) - 1)  # over every column, so that a sort moves whole rows
+    chart_width = 0 if advice else add_chart(book, sheet, styles, formatted, top, len(widths) + 1)
+    fit_to_page(sheet, [*widths, chart_width], (_NOTES, top - 1), left)
 
     columns = _label_cells(styles, grid)
     columns.append(_advice_cells(styles, grid, advice) if advice else _value_cells(styles, formatted))
@@ -67,8 +75,9 @@ def _value_cells(styles: Styles, formatted: FormattedGrid) -> Cells:
     values = grid.cells.ravel()
     cell_styles = styles.for_cells(grid.value, values)
     if formatted.winners:
-        boxed = styles.for_cells(grid.value, values, bold=True, border=2)
-        cell_styles = np.where(formatted.winners.marked.ravel(), boxed, cell_styles)
+        # The mark is in the font, because a sort in Excel leaves borders where they were.
+        marked = styles.for_cells(grid.value, values, bold=True, underline=1)
+        cell_styles = np.where(formatted.winners.marked.ravel(), marked, cell_styles)
     return Cells(pa.array(values), cell_styles, len(grid.col_keys))
 
 
@@ -93,7 +102,7 @@ def _widths(styles: Styles, formatted: FormattedGrid, advice: list[str] | None) 
     else:
         widths += [cell_width(styles, formatted)] * len(grid.col_keys)
     if formatted.winners:
-        widths += [widest(name or "" for name in formatted.winners.names) + 5, 10]
+        widths += [max(widest(name or "" for name in formatted.winners.names) + 5, 11), 11]
     return widths
 
 
@@ -108,7 +117,7 @@ def _add_headings(sheet: Any, styles: Styles, formatted: FormattedGrid, left: in
     right, stop = styles.of(**HEADING, align="right"), left + len(grid.col_keys)
     for row, column in enumerate(grid.cols, _NOTES):
         style = styles.label(column, align="right")
-        for place in [*range(left - 1), *([stop, stop + 1] if formatted.best else [])]:
+        for place in [*range(left - 1), *([stop, stop + 1] if formatted.winners else [])]:
             sheet.write_blank(row, place, None, styles.heading)
         put(sheet, row, left - 1, formatted.across_titles[row - _NOTES], right)
         for place, key in enumerate(grid.col_keys, left):
@@ -118,13 +127,15 @@ def _add_headings(sheet: Any, styles: Styles, formatted: FormattedGrid, left: in
         put(sheet, row, place, title, styles.heading)
     for place in range(left, stop):
         put(sheet, row, place, "" if grid.cols else grid.value.name, right)
-    if formatted.best:
+    if formatted.winners:
         put(sheet, row, stop, BEST.name, styles.of(**HEADING, indent=1))
         put(sheet, row, stop + 1, formatted.lead.name, right)
 
 
 def _label(column: Column, value: Any) -> Any:
     """A key stays a number, so that it sorts and filters. Only an empty one is written as text."""
+    if isinstance(value, str) and column.may_hold_numbers:
+        return number_if_plain(value)
     return column.show(value) if value is None else value
 
 

@@ -7,9 +7,9 @@ from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
 from rerolltables.outputs.grids.formatted_grid import sentences
 from rerolltables.outputs.grids.row_choice import key_columns, legend_of, usual_row
 from rerolltables.outputs.writing.workbook.cell_styles import INPUT_COLOUR, Styles
-from rerolltables.outputs.writing.workbook.sheet_tools import add_sheet, fit_to_page, put, put_note
+from rerolltables.outputs.writing.workbook.sheet_tools import add_sheet, fit_to_page, printable, put, put_note
 from rerolltables.rows.indexed_table import IndexedTable
-from rerolltables.rows.stream import Origin
+from rerolltables.rows.origin import Origin
 from rerolltables.tables.declare.columns import BAND, Column
 
 MISSING = "not in this table"
@@ -52,7 +52,7 @@ def add_lookup(book: Any, styles: Styles, origin: Origin, indexed: IndexedTable)
     for place, heading in enumerate(["Your choice", "", None, "Results", ""]):
         put(sheet, _TOP - 1, place, heading, styles.heading)
 
-    # Rows must be written from the top down, so the keys, the results and the lists are written side by side.
+    # The keys, the results and the hidden lists stand side by side.
     for at in range(max(len(keys), len(results), *map(len, lists))):
         row = _TOP + at
         if at < len(keys):
@@ -75,7 +75,7 @@ def add_lookup(book: Any, styles: Styles, origin: Origin, indexed: IndexedTable)
                 num_format=styles.axis_format(result) if result.axis else styles.live_format(result),
             )
             formula = f'=IF({found}=0,"{MISSING}",IF({cell}="","none",{cell}))'
-            sheet.write_formula(row, _RESULT, formula, style, "none" if value is None else value)
+            sheet.write_formula(row, _RESULT, formula, style, _cached(value))
             if result.is_chance:
                 styles.mark_unlikely(sheet, row, _RESULT, row, _RESULT)
         for place, values in enumerate(lists, _FOUND + 1):
@@ -83,6 +83,13 @@ def add_lookup(book: Any, styles: Styles, origin: Origin, indexed: IndexedTable)
                 put(sheet, row, place, values[at])
     sheet.print_area(0, 0, _TOP + max(len(keys), len(results)), _RESULT)
     fit_to_page(sheet, _WIDTHS)
+
+
+def _cached(value: Any) -> Any:
+    """A formula's value, as it shows until it is calculated. XlsxWriter does not escape it."""
+    if isinstance(value, str):
+        return printable(value)
+    return "none" if value is None else value
 
 
 def _choice(column: Column, value: Any) -> Any:

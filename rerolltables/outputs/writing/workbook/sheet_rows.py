@@ -5,13 +5,10 @@ takes most of a minute for half a million rows. So the rows under a sheet's head
 columns at a time, and added to the sheet in the finished zip file.
 """
 
-import io
 import re
-from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import IO, Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 from xml.sax.saxutils import escape
-from zipfile import ZIP64_LIMIT, ZIP_DEFLATED, ZipFile
 
 import numpy as np
 import pyarrow as pa
@@ -23,8 +20,6 @@ from rerolltables.outputs.writing.workbook.sheet_tools import check_text_fits
 from rerolltables.rows.workers.threads import in_order
 
 _CELLS_PER_CHUNK = 2**16
-_COMPRESSION = 3  # zlib's usual level, 6, takes more than twice as long, and saves only an eighth of the size
-_MAX_BYTES_PER_CELL = 100  # without its text
 # A spreadsheet writes a character that XML cannot hold as _x0001_, so text that looks like that is escaped too.
 _NEEDS_CODE = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9a-fA-F]{4})")
 
@@ -54,37 +49,13 @@ class SheetRows(NamedTuple):
         return sum(cells.width for cells in self.columns)
 
 
-def add_rows(path: Path, sheets: Sequence[SheetRows], jobs: int, report_cells: Callable[[int], object]) -> None:
-    """Rewrite the workbook at `path`, with these rows in its sheets."""
-    by_part = {f"xl/worksheets/sheet{rows.sheet_index + 1}.xml": rows for rows in sheets if rows.height}
-    with (
-        ZipFile(io.BytesIO(path.read_bytes())) as without_rows,
-        ZipFile(path, "w", ZIP_DEFLATED, compresslevel=_COMPRESSION) as workbook,
-    ):
-        for name in without_rows.namelist():
-            rows = by_part.get(name)
-            with workbook.open(name, "w", force_zip64=rows is not None and _may_be_huge(rows)) as part:
-                if rows:
-                    _write_sheet(part, without_rows.read(name), rows, jobs, report_cells)
-                else:
-                    part.write(without_rows.read(name))
-
-
-def _may_be_huge(rows: SheetRows) -> bool:
-    """Whether the sheet may need the zip format's extension for parts over 2 GB, which not every program reads."""
-    return (
-        sum(_MAX_BYTES_PER_CELL * len(cells.values) + 2 * cells.values.nbytes for cells in rows.columns) > ZIP64_LIMIT
-    )
-
-
-def _write_sheet(
-    part: IO[bytes], xml: bytes, rows: SheetRows, jobs: int, report_cells: Callable[[int], object]
-) -> None:
+def sheet_xml(xml: bytes, rows: SheetRows, jobs: int, report_cells: Callable[[int], object]) -> Iterator[Any]:
+    """The XML of a sheet with these rows added, as pieces of bytes."""
     written = {int(row[1]): row.start() for row in re.finditer(rb'<row r="(\d+)"', xml)}
     split = min((start for number, start in written.items() if number > rows.top), default=xml.rindex(b"</sheetData>"))
     before, after = xml[:split], xml[split:]
     used_range = xl_range(0, 0, max([rows.top + rows.height, *written]) - 1, rows.width - 1)
-    part.write(re.sub(rb'(?<=<dimension ref=")[^"]*', used_range.encode(), before, count=1))
+    yield re.sub(rb'(?<=<dimension ref=")[^"]*', used_range.encode(), before, count=1)
     step = max(_CELLS_PER_CHUNK // rows.width, 1)
 
     def convert(start: int) -> tuple[int, pa.Buffer]:
@@ -92,9 +63,9 @@ def _write_sheet(
         return len(chunk), _rows_xml(rows, chunk)
 
     for row_count, chunk_xml in in_order(convert, range(0, rows.height, step), jobs):
-        part.write(chunk_xml)
+        yield chunk_xml
         report_cells(row_count * rows.width)
-    part.write(after)
+    yield after
 
 
 def _rows_xml(rows: SheetRows, chunk: range) -> pa.Buffer:

@@ -1,40 +1,18 @@
-"""What every sheet uses: opening the workbook, writing cells and notes, column widths, and print settings."""
+"""What every sheet uses: its name, writing cells and notes, column widths, and print settings."""
 
-import io
 import re
-import tempfile
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
-from pathlib import Path
 from typing import Any
-
-import xlsxwriter
-from xlsxwriter.exceptions import FileCreateError
 
 from rerolltables.errors import InputError, quoted
 from rerolltables.outputs.writing.workbook.cell_styles import Styles
-from rerolltables.tables.declare.columns import free_names
+from rerolltables.tables.declare.columns import free_name, free_names
 
 _LONGEST_TEXT = 32_767
+_LONGEST_NAME = 26  # of a sheet; Excel allows 31, which leaves room for a number
 # Widths are in characters. A page holds this many when it is scaled down as far as is still legible.
 _DEFAULT_WIDTH, _NOTE_WIDTH, _PAGE_WIDTH = 8.43, 80, 330
-
-
-@contextmanager
-def open_workbook(path: Path, title: str) -> Iterator[Any]:
-    """Open an XlsxWriter workbook in its low-memory mode, in which each sheet must be written from the top down."""
-    packed = io.BytesIO()  # zipped in memory, because XlsxWriter would leave the file open if the disk filled up
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        options = {"constant_memory": True, "tmpdir": scratch, "nan_inf_to_errors": True}
-        book = xlsxwriter.Workbook(packed, options)
-        book.set_properties({"title": printable(title)})
-        yield book
-        try:
-            book.close()
-        except FileCreateError as error:
-            raise error.args[0] from None
-    path.write_bytes(packed.getbuffer())
 
 
 def add_sheet(book: Any, name: str, widths: Sequence[float]) -> Any:
@@ -42,6 +20,17 @@ def add_sheet(book: Any, name: str, widths: Sequence[float]) -> Any:
     for place, width in enumerate(widths):
         sheet.set_column(place, place, width)
     return sheet
+
+
+def sheet_name(wanted: str, taken: Iterable[str]) -> str:
+    """A name that a sheet can have: short, without the characters that Excel forbids, and not yet taken."""
+    name = re.sub(r"[\[\]:*?/\\#]", " ", printable(wanted))[:_LONGEST_NAME].strip("' ") or "Sheet"
+    return free_name(name, [*taken, "History"])  # Excel keeps that name for itself
+
+
+def number_if_plain(text: str | None) -> str | int | None:
+    """Turn text like `12` into a number, so that it sorts as one, but only if it would read back as the same text."""
+    return int(text) if text and re.fullmatch(r"0|-?[1-9]\d{0,14}", text) else text
 
 
 def widest(texts: Iterable[str]) -> int:

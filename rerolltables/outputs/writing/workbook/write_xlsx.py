@@ -1,14 +1,15 @@
-"""Write a workbook with the sheets Grid, Lookup, Pivot, Data and About."""
+"""Write a workbook with the sheets Grid, Lookup, Pivot and Data, one for each of the user's lists, and About."""
 
-import json
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from rerolltables.errors import InputError
+from rerolltables.outputs.grids.best import has_choices_across
 from rerolltables.outputs.grids.formatted_grid import FormattedGrid
 from rerolltables.outputs.grids.grid import make_grid
 from rerolltables.outputs.grids.layouts import natural_layout, with_every_axis
@@ -17,16 +18,18 @@ from rerolltables.outputs.writing.workbook.about_sheet import add_about
 from rerolltables.outputs.writing.workbook.cell_styles import Styles
 from rerolltables.outputs.writing.workbook.data_sheet import add_data
 from rerolltables.outputs.writing.workbook.grid_sheet import add_grid
+from rerolltables.outputs.writing.workbook.list_sheet import add_list
 from rerolltables.outputs.writing.workbook.lookup_sheet import add_lookup
+from rerolltables.outputs.writing.workbook.package import open_workbook
 from rerolltables.outputs.writing.workbook.pivot_sheet import add_pivot
-from rerolltables.outputs.writing.workbook.sheet_rows import add_rows
-from rerolltables.outputs.writing.workbook.sheet_tools import open_workbook
+from rerolltables.outputs.writing.workbook.sheet_rows import SheetRows
+from rerolltables.outputs.writing.workbook.sheet_tools import sheet_name
 from rerolltables.rows.arrow_cells import to_arrow
-from rerolltables.rows.files.output_options import OutputOptions
+from rerolltables.rows.files.output_options import OUR_SHEETS, OutputOptions
 from rerolltables.rows.indexed_table import IndexedTable
-from rerolltables.rows.record import KEY, record_of
-from rerolltables.rows.stream import Origin, Stream
-from rerolltables.rows.workers.progress import progress_bar
+from rerolltables.rows.origin import Origin
+from rerolltables.rows.record import QUESTION, as_properties, record_of
+from rerolltables.rows.stream import Stream
 from rerolltables.tables.declare.columns import BAND, Column
 
 _BAND_WIDTH = 5
@@ -40,28 +43,60 @@ _BAND = Column(
 
 
 def write(stream: Stream, path: Path, output: OutputOptions) -> int:
+    contents, origin = contents_of(stream, output), stream.origin
+    sheets: list[SheetRows] = []
+    with open_workbook(path, origin.title, sheets, stream.jobs, stream.progress) as book:
+        styles = Styles(book, output)
+        if contents.grid:
+            sheets.append(add_grid(book, styles, contents.grid, "Grid"))
+        add_lookup(book, styles, origin, contents.indexed)
+        if contents.grid:
+            add_pivot(book, styles, contents.grid, contents.table)
+        sheets.append(add_data(book, styles, contents.table, contents.columns, "Data", "Results"))
+        list_sheets: list[str] = []
+        for typed in origin.question.lists if origin.question else ():
+            list_sheets.append(sheet_name(typed.label, [*OUR_SHEETS, *list_sheets]))
+            sheets.append(add_list(book, styles, typed, list_sheets[-1]))
+        add_about(book, styles, origin, contents.columns, len(contents.table), list_sheets)
+        for name, text in as_properties(workbook_record(stream, output, list_sheets)).items():
+            book.set_custom_property(name, text)
+    return len(contents.table)
+
+
+class Contents(NamedTuple):
+    indexed: IndexedTable
+    grid: FormattedGrid | None
+    table: pa.Table  # as the Data sheet has it
+    columns: list[Column]
+
+
+def contents_of(stream: Stream, output: OutputOptions) -> Contents:
+    stream = stream.names_first()
     table, columns, origin = stream.collect(check_sheet_rows), list(stream.columns), stream.origin
+    for typed in origin.question.lists if origin.question else ():
+        check_sheet_rows(len(typed.cells))
     indexed = IndexedTable(table, columns)
     grid = _grid(indexed, origin, output) if len(table) else None
     if any(column.name == "psuccess" and column.is_result for column in columns):
-        table = table.append_column(BAND, _bands(table["psuccess"]))
-        columns.append(_BAND)
+        return Contents(indexed, grid, table.append_column(BAND, _bands(table["psuccess"])), [*columns, _BAND])
+    return Contents(indexed, grid, table, columns)
 
-    sheets = []
-    with open_workbook(path, origin.title) as book:
-        book.set_custom_property(KEY, _short_record(stream))
-        styles = Styles(book, output)
-        if grid:
-            sheets.append(add_grid(book, styles, grid))
-        add_lookup(book, styles, origin, indexed)
-        if grid:
-            add_pivot(book, styles, grid, table)
-        sheets.append(add_data(book, styles, table, columns))
-        add_about(book, styles, origin, columns, len(table))
-    cell_count = sum(rows.height * rows.width for rows in sheets)
-    with progress_bar(stream.progress, "workbook", cell_count, " cells") as report_cells:
-        add_rows(path, sheets, stream.jobs, report_cells)
-    return len(table)
+
+def workbook_record(stream: Stream, output: OutputOptions, list_sheets: Sequence[str]) -> dict[str, Any]:
+    """The table's record and, for `refresh`, its question. About has the columns' meanings."""
+    record, question = record_of(stream) | {"columns": stream.schema.names}, stream.origin.question
+    if question is None:
+        return record
+    record[QUESTION] = {
+        "keywords": question.keywords,
+        "selection": question.selection,
+        "list_sheets": list_sheets,
+        "heading": stream.origin.heading,
+        "decimals": output.decimals,
+        "layout": output.layout,
+        "best": output.best,
+    }
+    return record
 
 
 def _grid(indexed: IndexedTable, origin: Origin, output: OutputOptions) -> FormattedGrid | None:
@@ -76,8 +111,7 @@ def _grid(indexed: IndexedTable, origin: Origin, output: OutputOptions) -> Forma
     if grid is None or layout is None:
         return None
     check_sheet_width(layout, [len(grid.col_keys)])
-    compares_two_lists = len(origin.names) > 1 and origin.names[0] in layout.cols
-    return FormattedGrid(grid, indexed, origin, best=output.best or compares_two_lists)
+    return FormattedGrid(grid, indexed, origin, output.best or has_choices_across(indexed, origin, layout.cols))
 
 
 def _bands(cells: pa.ChunkedArray) -> pa.Array:
@@ -86,12 +120,3 @@ def _bands(cells: pa.ChunkedArray) -> pa.Array:
     bands = np.floor(chances * (100 / _BAND_WIDTH) + 1e-9) * _BAND_WIDTH
     highest = np.where(chances < 1, 100 - _BAND_WIDTH, 100)
     return to_arrow(np.minimum(bands, highest), pa.int64())
-
-
-def _short_record(stream: Stream) -> str:
-    """The table's record, cut down to the 255 characters that a workbook property can hold."""
-    record: dict[str, Any] = record_of(stream)
-    options = {name: value[:20] for name, value in record["options"].items() if name in ("percentiles", "together")}
-    short = {name: record[name] for name in ("format_version", "table", "has_problems")} | {"options": options}
-    with_names = json.dumps(short | {"names": record["names"]})
-    return with_names if len(with_names) <= 255 else json.dumps(short)
