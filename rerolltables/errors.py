@@ -92,7 +92,7 @@ def blame(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        error.places = (place, *error.places) if place else error.places
+        error.places = (place, *error.places)
         raise
 
 

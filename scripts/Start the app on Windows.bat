@@ -7,8 +7,13 @@ echo Starting the rerolltables app. Please wait.
 rem Use the first Python that is 64-bit and 3.11 or later. Windows has a python.exe that is only a link to its Store.
 set "CHECK=import sys; sys.exit(sys.version_info < (3, 11) or sys.maxsize < 2**32)"
 set "PYTHON=py -3"
-%PYTHON% -c "%CHECK%" >nul 2>nul
+where py >nul 2>nul
+if not "%errorlevel%"=="0" goto without_py
+rem The output of py is not hidden, because its first run may download Python, or ask a question.
+%PYTHON% -c "%CHECK%"
 if "%errorlevel%"=="0" goto start
+
+:without_py
 set "PYTHON=python"
 %PYTHON% -c "%CHECK%" >nul 2>nul
 if "%errorlevel%"=="0" goto start

@@ -18,16 +18,24 @@ def prepare(extras: str) -> str:
         sys.exit(f"rerolltables needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     stamp = VENV / f"installed-{extras}"
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
-    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+    if stamp.exists() and stamp.read_text() == wanted and _runs("-S", "-c", ""):
         return str(PYTHON)
 
     print(f"Setting up {VENV}. This takes a minute or two, once.", file=sys.stderr, flush=True)
-    if not PYTHON.exists() or subprocess.run([PYTHON, "-m", "pip", "--version"], capture_output=True).returncode:
+    if not _runs("-m", "pip", "--version"):
         _step([sys.executable, "-m", "venv", "--clear", str(VENV)], "On Debian or Ubuntu, install python3-venv.")
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--only-binary=pyarrow"]
     _step([*pip, "--editable", f".[{extras}]"], install_advice())
     stamp.write_text(wanted)
     return str(PYTHON)
+
+
+def _runs(*arguments: str) -> bool:
+    """On Windows, the environment's python.exe is still there after the Python that it starts has been removed."""
+    try:
+        return not subprocess.run([PYTHON, *arguments], stdin=subprocess.DEVNULL, capture_output=True).returncode
+    except OSError:
+        return False
 
 
 def install_advice() -> str:

@@ -94,6 +94,9 @@ def _reference(kind: Kind) -> str:
         lines.append(f"| `{column.name}` | {default} | {allowed} | {column.description} | {headers} |")
     if options := [f"`--{name}`" for name, about, *_ in kind.parameters.values() if isinstance(about, Option)]:
         lines.append(f"\nOptions: {', '.join(options)}.")
+    for flag, variant in kind.variant_kinds.items():
+        lines += [f"\nWith `--{flag}`, these take the place of the results:\n", "| column | meaning |", "|---|---|"]
+        lines += [f"| `{one.name}` | {one.description} |" for one in variant.columns() if one.name not in kind.axes]
     for alias, name in kind.aliases.items():
         lines.append(f"\n`{alias}` is another name for `{name}`.")
     if glossary := kind.presentation.glossary:

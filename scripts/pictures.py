@@ -23,7 +23,7 @@ def standard_set(page: Page) -> None:
         shutil.copyfile(Path(name, "reroll-against-modifiers.png"), PICTURES / "chart.png")
         page.goto(Path(name, "opposed.html").as_uri())
         page.wait_for_selector("#chosen-cell")
-        page.screenshot(path=PICTURES / "explorer.png")
+        page.screenshot(path=PICTURES / "explorer.png", full_page=True)
 
 
 def workbook() -> None:
@@ -42,7 +42,11 @@ def the_app(page: Page) -> None:
     with running_app() as app:
         page.goto(f"{app.address}table/check?roll=d20%2B7, d20%2B7%2Bd4&rerolls=0, 1&target=12..24#at.target=18")
         page.wait_for_selector("#chosen-cell")
-        page.screenshot(path=PICTURES / "app.png", clip={"x": 0, "y": 0, "width": 1280, "height": 700})
+        page.screenshot(path=PICTURES / "app.png", clip={"x": 0, "y": 0, "width": 1280, "height": 860})
+
+        page.goto(f"{app.address}?rolls=3d6; 2d10; 4d6kh3")
+        page.wait_for_selector("#quick svg")
+        page.locator("#box").screenshot(path=PICTURES / "home.png")
 
         page.goto(f"{app.address}table/attack")
         page.click("#lists summary")

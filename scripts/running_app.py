@@ -19,8 +19,8 @@ class RunningApp(NamedTuple):
 
 
 @contextmanager
-def running_app(environment: dict[str, str] | None = None) -> Iterator[RunningApp]:
-    command = [sys.executable, "-m", "rerolltables", "app", "--port", "0", "--no-browser"]
+def running_app(environment: dict[str, str] | None = None, port: int = 0) -> Iterator[RunningApp]:
+    command = [sys.executable, "-m", "rerolltables", "app", "--port", str(port), "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
         assert server.stdout
         try:

@@ -155,7 +155,7 @@ def browser():
 
 @pytest.fixture(scope="module")
 def context(browser):
-    """The tests of a module share it. Pages keep nothing outside their own tab, so no test can affect the next."""
+    """The tests of a module share it. The app keeps work in it, but opens that only by its own address."""
     with browser.new_context(viewport={"width": 1280, "height": 900}, has_touch=True) as context:
         context.new_page()  # an open tab keeps the process alive
         yield context

@@ -23,6 +23,13 @@ class Field(NamedTuple):
     start: str = ""  # what it holds when the address says nothing
     choices: Mapping[str, str] = {}  # the label of each word
     is_wide: bool = False
+    joins: bool = False  # whether commas join its words into one value, as in a list; semicolons then separate values
+
+    def as_option(self, text: str) -> str:
+        return text.replace(",", " and ").replace(";", ",") if self.joins else text
+
+    def from_option(self, text: str) -> str:
+        return text.replace(",", "; ") if self.joins else text
 
 
 class Form(NamedTuple):
@@ -87,5 +94,7 @@ def _field(parameter: Parameter, start: str, presentation: Presentation) -> Fiel
         choices = {word: say(word) or word for word in axis.choices}
         return Field(name, label, about.description, "choices" if axis is about else "menu", default, start, choices)
     examples = f"Values: {axis.allowed}." if axis.style != "text" else f"Type it {axis.allowed}."
+    if joins := axis.joins_columns and axis.side is not None:
+        examples += " Words with commas between them all apply. To compare, put a semicolon between the choices."
     is_wide = len(start) > 10 or (axis.style == "text" and (len(start) > 4 or not start))
-    return Field(name, label, f"{about.description} {examples}", "text", default, start, is_wide=is_wide)
+    return Field(name, label, f"{about.description} {examples}", "text", default, start, is_wide=is_wide, joins=joins)

@@ -1,15 +1,18 @@
 """Run each job in a worker process, with a temporary folder of its own, and pass on what the worker says."""
 
 import json
+import os
 import re
 import secrets
 import shutil
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 from threading import Lock
 from typing import IO, NamedTuple
+
+import psutil
 
 from rerolltables.app import limits
 from rerolltables.app.worker_process import DONE, OUTPUT_FOLDER, WorkerProcess
@@ -37,6 +40,7 @@ class Jobs:
     """All the jobs of one running app."""
 
     def __init__(self) -> None:
+        _remove_abandoned_folders()
         self._lock = Lock()
         self._idle = [WorkerProcess()]
         self._running: set[Job] = set()
@@ -104,7 +108,7 @@ class Jobs:
 class Job:
     def __init__(self, jobs: Jobs, worker: WorkerProcess, is_long: bool) -> None:
         self._jobs, self.worker, self.is_long = jobs, worker, is_long
-        self.folder = TemporaryDirectory(prefix="rerolltables-", ignore_cleanup_errors=True)
+        self.folder = TemporaryDirectory(prefix=f"rerolltables-job-{os.getpid()}-", ignore_cleanup_errors=True)
         self._order: dict[str, object] = {}
         self._started = time.monotonic()
         self._is_working = self._keeps_folder = False
@@ -157,6 +161,14 @@ class Job:
             self._keeps_folder = True
             token = self._jobs.offer_file(FinishedFile(path, self.folder))
             yield _line(event="file", name=path.name, address=f"/file/{token}")
+
+
+def _remove_abandoned_folders() -> None:
+    """Those of an app that was killed. They may hold a user's lists."""
+    for folder in Path(gettempdir()).glob("rerolltables-job-*"):
+        owner = re.fullmatch(r"rerolltables-job-(\d{1,9})-\w+", folder.name)
+        if owner and not psutil.pid_exists(int(owner[1])):
+            shutil.rmtree(folder, ignore_errors=True)  # it follows no link, and leaves what is another user's
 
 
 def _line(**event: object) -> bytes:

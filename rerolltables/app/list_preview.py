@@ -5,9 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from rerolltables.app.clipboard import clipboard_rows
 from rerolltables.errors import InputError
 from rerolltables.inputs.lists.axis_cells import AxisCells
 from rerolltables.inputs.lists.users_list import UsersList
+from rerolltables.inputs.question import typed_list
 from rerolltables.inputs.reading.read_workbook import sheet_names
 from rerolltables.inputs.resolved import Resolved
 from rerolltables.notation.sheet_cells import text_of_cell
@@ -15,6 +17,8 @@ from rerolltables.tables.declare.kind import Kind
 
 _WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xls", ".ods")
 _MAX_ROWS = 50  # of a list's first rows, and of its first bad rows
+_LAST_ROWS = 5  # so that a row which was just added shows
+_MAX_EDITABLE = 100_000  # cells
 
 
 def describe_lists(resolved: Resolved, files: Sequence[str]) -> list[dict[str, Any]]:
@@ -31,29 +35,34 @@ def _describe(resolved: Resolved, one: UsersList) -> dict[str, Any]:
     for fault in (fault for faults in one.faults.values() for fault in faults):
         problems.setdefault(fault.cell.row, {})[str(fault)] = None
     numbers = sheet.row_numbers.tolist()
-    shown = {*numbers[:_MAX_ROWS], *sorted(problems)[:_MAX_ROWS]}
+    shown = {*numbers[:_MAX_ROWS], *numbers[-_LAST_ROWS:], *sorted(problems)[:_MAX_ROWS]}
     by_header = {cells.source.header: cells for cells in one.axis_cells}
 
+    is_editable = len(numbers) * sheet.table.num_columns <= _MAX_EDITABLE
     rows = []
     for index, number in enumerate(numbers):
         if number in shown:
             typed = sheet.table.slice(index, 1).to_pylist()[0]
             cells = [_cell(resolved.kind, cell, by_header.get(header), index) for header, cell in typed.items()]
-            rows.append({"number": number, "cells": cells, "problems": list(problems.get(number, ()))})
+            rows.append({"number": number, "place": index, "cells": cells, "problems": list(problems.get(number, ()))})
     return {
         "side": one.columns.side,
         "columns": [[header, _menu_value(one, header, resolved)] for header in sheet.table.column_names],
         "rows": rows,
+        # With all its cells, the page can turn the list into text that it can edit.
+        "cells": clipboard_rows(typed_list(one), one.cost_header) if is_editable else None,
         "rowCount": len(numbers),
         "badRowCount": len(problems),
     }
 
 
 def _menu_value(one: UsersList, header: str, resolved: Resolved) -> str | None:
-    """The axis that a column gives, after a plus if it is only added. It is None while that is in question."""
+    """The axis that a column gives, after + if it is only added, or its option after =. None if that is in question."""
     for source in one.columns.sources:
         if header in source.headers:
             return f"+{source.meaning.name}" if source.is_added else source.meaning.name
+    if header in (one.cost_header, *one.group_headers):
+        return "=cost" if header == one.cost_header else "=together"
     remedies = resolved.error.remedies if resolved.error else ()
     return None if any(remedy.column == header for remedy in remedies) else ""
 

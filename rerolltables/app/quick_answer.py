@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
+from rerolltables.app.distributions import of_matchups, of_rolls
 from rerolltables.app.table_links import links_to_matchups, links_to_rolls
 from rerolltables.commands.questions.calc import reading, rolls_in_words
 from rerolltables.commands.questions.compare import comparison, verdicts
@@ -17,16 +16,11 @@ from rerolltables.commands.questions.matchups import (
     solve,
 )
 from rerolltables.commands.questions.roll_summary import Described, describe_rolls, highest_mean
-from rerolltables.engine.totals.roll_total import total_of
-from rerolltables.engine.totals.statistics import chance_between, reached
 from rerolltables.errors import InputError
-from rerolltables.notation.roll_parser import parse_roll
 from rerolltables.tables.any_roll.shared import ROLL
 from rerolltables.tables.common import PSUCCESS, REROLLS
 
 _MAX_ANSWERS = 12
-_MAX_BARS = 60
-_RAREST_BAR = 1e-3  # an exploding roll's totals are drawn until only this chance is left
 
 
 def quick_answer(typed: str, *, is_cogg: bool) -> dict[str, Any]:
@@ -53,20 +47,9 @@ def _rolls(described: Sequence[Described], is_cogg: bool) -> dict[str, Any]:
         "lines": lines,
         "reading": highest_mean(described) if len(described) > 1 else "",
         "words": f"{rolls_in_words(one.side for one in described)} {rules}",
-        "bars": _bars(spellings[0]) if len(described) == 1 and not is_cogg else [],
+        "graph": of_rolls(spellings, 0 if is_cogg else 1),
         "links": [] if is_cogg else links_to_rolls(spellings),
     }
-
-
-def _bars(spelling: str) -> list[dict[str, Any]]:
-    """The chance of each total, if there are few enough to draw."""
-    total = total_of(parse_roll(spelling))
-    totals = total.totals[reached(total, _RAREST_BAR)]
-    if not 1 < len(totals) <= _MAX_BARS:
-        return []
-    chances = np.asarray(chance_between(total, totals, totals))
-    bars = zip(totals.tolist(), chances.tolist(), (chances / chances.max()).tolist(), strict=True)
-    return [{"total": value, "chance": PSUCCESS.show(chance, 1), "share": share} for value, chance, share in bars]
 
 
 def _matchups(matchups: Sequence[Matchup], texts: Sequence[str]) -> dict[str, Any]:
@@ -88,7 +71,8 @@ def _matchups(matchups: Sequence[Matchup], texts: Sequence[str]) -> dict[str, An
     notes.append(rules_in_force(matchups).for_readers)
     said = _reading(matchups[0], results[0]) if len(matchups) == 1 else " ".join(verdicts(matchups, results))
     links = links_to_matchups(matchups, texts)
-    return {"lines": lines, "reading": plain(said), "words": plain(" ".join(notes)), "bars": [], "links": links}
+    graph = of_matchups(matchups, texts)
+    return {"lines": lines, "reading": plain(said), "words": plain(" ".join(notes)), "graph": graph, "links": links}
 
 
 def _reading(matchup: Matchup, result: Mapping[str, float]) -> str:

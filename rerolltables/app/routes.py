@@ -24,7 +24,8 @@ _WEB = Path(str(files("rerolltables.outputs.web")))
 # Stated here, because Python would ask the Windows registry, where other programs leave wrong types.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 # Whether each task is long work.
-_TASKS = {"answer": False, "check": False, "show": True, "download": True, "set": True, "calculator": True}
+_TASKS = dict.fromkeys(("answer", "check", "columns", "distribution", "open"), False)
+_TASKS |= dict.fromkeys(("show", "download", "set", "calculator"), True)
 
 
 def create_app(port: int, jobs: Jobs) -> Flask:

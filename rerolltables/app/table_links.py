@@ -32,18 +32,23 @@ def links_to_matchups(matchups: Sequence[Matchup], texts: Sequence[str]) -> list
     is_physical = bool(matchups[0].values["low_face"])
     by_table: dict[str, dict[str, _Row]] = {}
     for text, matchup in zip(texts, matchups, strict=True):
-        row = _row_of(matchup, is_physical)
-        by_table.setdefault(row.table, {})[text] = row
+        if row := _row_of(matchup, is_physical):
+            by_table.setdefault(row.table, {})[text] = row
     return [
         {
-            "text": _ONE_LINK if len(by_table) == 1 else f"Make a table of {listed(rows)}",
+            "text": _ONE_LINK if len(rows) == len(texts) else f"Make a table of {listed(rows)}",
             "address": _address(list(rows.values()), is_physical),
         }
         for rows in by_table.values()
     ]
 
 
-def _row_of(matchup: Matchup, is_physical: bool) -> _Row:
+def _row_of(matchup: Matchup, is_physical: bool) -> _Row | None:
+    if matchup.kind.name == "contest" and not is_physical:  # `check` has no dice that start at 0
+        if matchup.options.get("under"):
+            return None
+        names = "offense", "offense_rerolls", "defense", "defense_rerolls", "low_face", "ties"
+        return _Row("contest", {name: str(matchup.values[name]) for name in names})
     if is_physical:
         with suppress(InputError):  # the tables of any roll take no fractional rerolls
             return _row_of_any_roll(matchup)
@@ -84,7 +89,7 @@ def _address(rows: Sequence[_Row], is_physical: bool) -> str:
     fields = {name: ", ".join(texts) for name, texts in values.items()}
     if table in ("check", "contest"):
         fields = {name: text for name, text in fields.items() if text != _USUAL.get(name)}
-    if not is_physical:
+    if not is_physical and table != "contest":
         fields["dice_rules"] = "cogg"
     chosen = {f"at.{name}": text for name, text in first.items() if len(values[name]) > 1}
     return f"/table/{table}?{urlencode(fields)}#{urlencode(chosen)}"

@@ -2,15 +2,20 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import zip_longest
+from pathlib import Path
 from typing import Any
 
 from rerolltables.app import limits
+from rerolltables.app.clipboard import is_clipboard, read_clipboard
 from rerolltables.app.forms import TABLETOP, form_of
 from rerolltables.app.list_preview import describe_lists
-from rerolltables.errors import InputError, about, quoted
+from rerolltables.errors import InputError, about, blame, quoted
+from rerolltables.inputs.lists.matching import expected_names
 from rerolltables.inputs.plan import plan
+from rerolltables.inputs.reading.sheet import Sheet
 from rerolltables.inputs.request import Request, read_values, validate
 from rerolltables.inputs.resolve import resolve
 from rerolltables.inputs.resolved import Resolved
@@ -19,9 +24,9 @@ from rerolltables.rows.files.output_options import OutputOptions, make_output_op
 from rerolltables.rows.selection import select
 from rerolltables.rows.stream import Stream
 from rerolltables.rows.workers.machine import size_text
-from rerolltables.tables.declare.columns import split_names
+from rerolltables.tables.declare.columns import split_names, texts_of
 from rerolltables.tables.declare.dice_rules import explain_command
-from rerolltables.tables.declare.kind import Kind
+from rerolltables.tables.declare.kind import Kind, Stated
 from rerolltables.tables.declare.presentation import meaning_of
 from rerolltables.tables.kinds import find_kind
 
@@ -34,17 +39,29 @@ class TableRequest:
 
     def __init__(self, fields: Mapping[str, list[str]], lists: Sequence[str]) -> None:
         self.kind: Kind = find_kind("".join(fields.get("table", ())))
-        self.form, self.lists = form_of(self.kind), lists
-        sheets = zip_longest(lists, fields.get("sheet", [])[: len(lists)])
-        self._sources = [f"{file}#{_checked_sheet(sheet)}" if sheet else file for file, sheet in sheets]
-        self._uses = fields.get("use", []) if lists else []
-        self._own_columns = fields.get("own", []) if lists else []
-        self._is_physical = fields.get("dice_rules") != ["cogg"]
+        self.form, self.lists, self._fields = form_of(self.kind), lists, fields
         self._values: dict[str, Any] = {}
         for field in self.form.fields:
             text = ",".join(fields.get(field.name, ())).strip()
             if text and (lists or field not in self.form.for_lists):
-                self._values[field.name] = True if field.control == "flag" else text
+                self._values[field.name] = True if field.control == "flag" else field.as_option(text)
+        starts = {field.name: field.start for field in self.form.first}
+        self._at_start = {name for name, text in self._values.items() if text == starts.get(name)}
+        self._at_start -= set(" ".join(fields.get("typed", ())).split())
+        self.given_way = self._given_way()
+        self._values = {name: value for name, value in self._values.items() if name not in self.given_way}
+
+    def _given_way(self) -> set[str]:
+        """The fields whose starting values give way to what was typed, as the bonus does to a roll of d20+7."""
+        axes, typed = self.kind.axes, {}
+        for name in self._values.keys() & self.kind.parameters.keys() - self._at_start:
+            with suppress(InputError):  # it is reported later
+                typed[name] = read_values(self.kind, name, self._values[name])
+        idle = {name for name, axis in axes.items() if None not in typed.get(axis.replaced_by, [None])}
+        if self.kind.defaults:
+            before, after = (self.kind.defaults(Stated(values, {}, {}, False)) for values in ({}, typed))
+            idle |= {name for name in axes if after.get(name) != before.get(name)}
+        return idle & self._at_start
 
     def preview(self) -> dict[str, Any]:
         """How the lists are read. It names the fields whose starting values gave way to them, which are cleared."""
@@ -64,10 +81,16 @@ class TableRequest:
             "notes": [f"From the form, for every row: {'; '.join(from_form)}."] if from_form else [],
         }
 
+    def axes_of_new_list(self, number: int) -> list[str]:
+        """The axes that a list's columns would give if the form said nothing about them."""
+        given = {name: values for name, values in self.request.given.items() if name not in self.kind.list_axes}
+        lists = resolve(self.request._replace(given=given)).lists
+        return sorted(lists[number].columns.axes) if number < len(lists) else []
+
     @cached_property
     def _untouched(self) -> set[str]:
         """With lists, a field that still has its starting value is only a default, and never fills their gaps."""
-        return {field.name for field in self.form.first if self.lists and self._values.get(field.name) == field.start}
+        return self._at_start - self.given_way if self.lists else set()
 
     def _stands_in(self, name: str) -> bool:
         """Whether a field's starting value is what the table uses."""
@@ -84,13 +107,17 @@ class TableRequest:
         left_out = {*self._untouched, *(field.name for field in self.form.for_rows)}
         arguments = {name: value for name, value in self._values.items() if name not in left_out}
         if self.form.has_tabletop:
-            arguments[TABLETOP] = self._is_physical
-        ignored = [*self._own_columns, *split_names(arguments.get("ignore"))]
-        arguments |= {"rows_from": self._sources, "use": self._uses, "ignore": ignored, "progress": True}
-        request = validate(self.kind, arguments)._replace(
+            arguments[TABLETOP] = self._fields.get("dice_rules") != ["cogg"]
+        if self.lists:
+            arguments["ignore"] = [*self._fields.get("own", ()), *split_names(arguments.get("ignore"))]
+            arguments |= {"rows_from": list(self.lists), "use": self._fields.get("use", [])}
+        request = validate(self.kind, arguments | {"progress": True})._replace(
             starting_values={name: self._values[name] for name in self._untouched}
         )
-        return request.searching(self._values.get("nearest"), self._values.get("vary"))
+        sources = zip_longest(self.lists, self._fields.get("sheet", [])[: len(self.lists)])
+        pasted = self._fields.get("pasted", ())
+        lists = (_source(file, sheet, str(at) in pasted, request) for at, (file, sheet) in enumerate(sources))
+        return request._replace(lists=tuple(lists)).searching(self._values.get("nearest"), self._values.get("vary"))
 
     @cached_property
     def resolved(self) -> Resolved:
@@ -104,8 +131,9 @@ class TableRequest:
     def stream(self) -> Stream:
         """Check everything, and compute nothing."""
         whole = plan(self.resolved)
-        with about("where" if "where" in self._values else "nearest"):
-            stream = select(whole, *map(self._values.get, ("where", "sort", "columns", "nearest", "vary")))
+        where = [*texts_of(self._values.get("where")), *self._fields.get("filter", ())]  # the form's, and the screen's
+        with about("where" if where else "nearest"):
+            stream = select(whole, where, *map(self._values.get, ("sort", "columns", "nearest", "vary")))
         if stream.source.rows > limits.MAX_ROWS:
             raise InputError(
                 f"This would be {stream.source.rows:,} rows, and the app makes at most {limits.MAX_ROWS:,}. Use "
@@ -124,6 +152,8 @@ class TableRequest:
             "command": explain_command(stream.origin.command + self._output_words()),
             "defaults": self._defaults(stream),
             "meanings": self._meanings(),
+            "givenWay": sorted(self.given_way),
+            "canFilter": "nearest" not in self._values,  # a filter would come before that search, and change it
         }
 
     def _size(self, stream: Stream, ending: str) -> str | None:
@@ -155,6 +185,14 @@ class TableRequest:
                 said = (meaning_of(self.kind.presentation, field.name, parameter.axis, one) for one in values[:20])
                 sentences += list(filter(None, said))[:_MAX_EXPLAINED]
         return list(dict.fromkeys(sentences))
+
+
+def _source(file: str, sheet: str | None, is_pasted: bool, request: Request) -> str | Sheet:
+    text = Path(file).read_text(encoding="utf-8", errors="replace") if is_pasted else ""
+    if is_pasted and is_clipboard(text):
+        with blame(file):
+            return read_clipboard(file, text, expected_names(request))
+    return f"{file}#{_checked_sheet(sheet)}" if sheet else file
 
 
 def _checked_sheet(name: str) -> str:

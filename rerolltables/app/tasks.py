@@ -5,7 +5,9 @@ import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from rerolltables.app.distributions import chosen_rows, of_chosen_row
 from rerolltables.app.form_wording import FormWording
+from rerolltables.app.opened_workbook import opened_workbook
 from rerolltables.app.quick_answer import quick_answer
 from rerolltables.app.table_request import TableRequest
 from rerolltables.app.worker_process import OUTPUT_FOLDER
@@ -31,9 +33,11 @@ def events_of(task: str, fields: Fields, lists: Sequence[str]) -> Iterator[str]:
             _zip_recipe(_one(fields, "recipe"))
         elif task == "calculator":
             _write_calculator()
+        elif task == "open":
+            yield _event("opened", **opened_workbook("".join(lists[:1])))
         else:
             table = TableRequest(fields, lists)
-            yield from _table_events(task, table, _one(fields, "format"))
+            yield from _table_events(task, table, fields)
     except InputError as error:
         message = FormWording(table.form).message(error) if table else str(error)
         yield _event("mistake", message=message, fields=error.keywords)
@@ -43,9 +47,20 @@ def events_of(task: str, fields: Fields, lists: Sequence[str]) -> Iterator[str]:
         yield _event("mistake", message=f"A temporary file could not be written: {error.strerror}.", fields=[])
 
 
-def _table_events(task: str, table: TableRequest, ending: str) -> Iterator[str]:
+def _table_events(task: str, table: TableRequest, fields: Fields) -> Iterator[str]:
     """The task "check" describes the table, and shows it only if it is small. "show" shows it anyway."""
-    if table.lists:
+    ending, chosen = _one(fields, "format"), dict(zip(fields.get("key", ()), fields.get("chosen", ()), strict=False))
+    if task == "columns":
+        yield _event("columns", axes=table.axes_of_new_list(int(_one(fields, "new") == "1")))
+        return
+    if task == "distribution":
+        rows = chosen_rows(table, chosen)
+        if ending:
+            save(rows, Path(OUTPUT_FOLDER, f"{table.kind.name}-distribution.csv"), table.output)
+        else:
+            yield _event("distribution", graph=of_chosen_row(rows))
+        return
+    if table.lists and task != "download":
         yield _event("lists", **table.preview())
     remarks: list[str] = []
     with listening(remarks.append):

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
-from rerolltables.cli.messages import stderr_is_terminal
+from rerolltables.cli.messages import show_notes, stderr_is_terminal
 from rerolltables.cli.options import ENCODING, OUTPUT, SELECTION, WHERE, command
 from rerolltables.cli.output import deliver, destination, output_options_of
 from rerolltables.tables.declare.deferred import load_pyarrow
@@ -104,4 +104,6 @@ def plot(file: str, output: str, where: tuple[str], encoding: str | None, **char
     from rerolltables.outputs.charts.plot import draw
     from rerolltables.rows.selection import select
 
-    draw(select(_open(file, encoding), where), ChartOptions(**chart_options), output)
+    stream = select(_open(file, encoding), where)
+    draw(stream, ChartOptions(**chart_options), output)
+    show_notes(stream.origin.notes)

@@ -27,10 +27,8 @@ def refresh(file: str, options: tuple[str, ...]) -> None:
     from rerolltables.commands.refresh import refresh
     from rerolltables.inputs.saved.asked import questions_in
 
-    _, questions = questions_in(Path(expanduser(file)))
-    parameters = {name: one for asked in questions for name, one in asked.kind.parameters.items()}
-    if "rerolls" in parameters and "skill" in parameters:  # in a recipe, --rerolls may be both a name and an alias
-        del parameters["skill"]
+    title, (asked, *_) = questions_in(Path(expanduser(file)))
+    parameters = {} if title else asked.kind.parameters
     parser = click.Command("refresh", params=[*map(option_for, parameters.values()), *ABOUT_COLUMNS])
     given = parser.make_context("rerolltables refresh FILE", list(options)).params
     changes = {name: value for name, value in given.items() if value not in (None, ())}

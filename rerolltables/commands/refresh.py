@@ -7,31 +7,42 @@ from os.path import expanduser
 from pathlib import Path
 from typing import Any
 
-from rerolltables.errors import InputError, blame
+from rerolltables.errors import InputError
+from rerolltables.inputs.lists.filling import whole_axes
 from rerolltables.inputs.plan import plan
-from rerolltables.inputs.request import validate
+from rerolltables.inputs.request import Request, validate
 from rerolltables.inputs.resolve import resolve
 from rerolltables.inputs.saved.asked import Asked, questions_in
 from rerolltables.outputs.writing.save import save
 from rerolltables.outputs.writing.workbook.write_collection import Part, write_collection
 from rerolltables.rows.files.atomic import check_writable
+from rerolltables.rows.files.edited_workbooks import has_edited_lists, is_as_written
 from rerolltables.rows.files.output_options import make_output_options
 from rerolltables.rows.selection import select
 from rerolltables.tables.declare.columns import texts_of
+
+_SHARED_KEYWORDS = ("use", "ignore", "keep_going", "jobs", "progress")
 
 
 def refresh(file: str | os.PathLike[str], changes: Mapping[str, Any]) -> tuple[int, list[str]]:
     """Returns the number of rows, and the notes. `changes` are keywords that add to the recorded ones."""
     path = Path(expanduser(file))
     title, questions = questions_in(path)
-    for name in changes.keys() - {"use", "ignore", "keep_going", "jobs", "progress"}:
-        if not any(name in (*one.kind.parameters, *one.kind.aliases) for one in questions):
-            raise InputError(f"{name} is not an option of the table in {path.name}", keywords=[name])
+    allowed = {*_SHARED_KEYWORDS, *(() if title else (*questions[0].kind.parameters, *questions[0].kind.aliases))}
+    for name in changes.keys() - allowed:
+        raise InputError(f"{name} is not an option that can be changed in {path.name}", keywords=[name])
     check_writable(path)
+    is_edited = not is_as_written(path) or has_edited_lists(path)
     parts = []
     for asked in questions:
-        with blame(asked.name if title is not None else ""):
-            parts.append(_part(path, asked, changes))
+        try:
+            part = _part(path, asked, changes)
+        except InputError as error:
+            if title is not None:  # an axis could mean something else in each of a recipe's tables
+                error.places = (asked.name, *error.places)
+                error.remedies = tuple(remedy for remedy in error.remedies if remedy.keyword in allowed)
+            raise
+        parts.append(part._replace(output=part.output._replace(has_edited_lists=is_edited and bool(asked.list_sheets))))
     notes = list(dict.fromkeys(note for part in parts for note in part.stream.origin.notes))
     if title is None:
         return save(parts[0].stream, path, parts[0].output), notes
@@ -40,12 +51,14 @@ def refresh(file: str | os.PathLike[str], changes: Mapping[str, Any]) -> tuple[i
 
 def _part(path: Path, asked: Asked, changes: Mapping[str, Any]) -> Part:
     kind, keywords = asked.kind, dict(asked.keywords)
-    for name, value in changes.items():
-        if name in ("use", "ignore") and asked.list_sheets:
-            keywords[name] = [*_texts(keywords.get(name)), *_texts(value)]
-        elif name in (*kind.parameters, *kind.aliases, "keep_going", "jobs", "progress"):
-            keywords[kind.aliases.get(name, name)] = value
     keywords["rows_from"] = [f"{path}#{sheet}" for sheet in asked.list_sheets]
+    for name in ("use", "ignore") if asked.list_sheets else ():
+        keywords[name] = [*_texts(keywords.get(name)), *_texts(changes.get(name))]
+    for name in _given_by_full_columns(validate(kind, keywords)):
+        del keywords[name]
+    keywords |= {
+        kind.aliases.get(name, name): value for name, value in changes.items() if name not in ("use", "ignore")
+    }
     request = validate(kind, keywords).searching(asked.selection.get("nearest"), asked.selection.get("vary"))
     stream = select(plan(resolve(request)), **asked.selection)
     stream = replace(stream, origin=replace(stream.origin, heading=asked.heading, read_from=()))
@@ -54,6 +67,18 @@ def _part(path: Path, asked: Asked, changes: Mapping[str, Any]) -> Part:
         layout = None  # the user has renamed or removed one of its columns
     output = make_output_options(asked.decimals)._replace(layout=layout, best=asked.best if layout else False)
     return Part(asked.name, stream, output, asked.has_data)
+
+
+def _given_by_full_columns(request: Request) -> list[str]:
+    """The recorded options that a column now replaces, as when its last empty cell has been filled in."""
+    options = [name for name in request.given if name in request.kind.list_axes and request.lists]
+    if not options:
+        return []
+    # Some columns count only beside another axis, as a save does beside a DC, so those options stay.
+    needed = {axis.needs for axis in request.kind.axes.values()}
+    others = {name: values for name, values in request.given.items() if name not in options or name in needed}
+    columns = [cells for one in resolve(request._replace(given=others)).lists for cells in one.axis_cells]
+    return [name for name in options if any(name in whole_axes(one) and not one.is_empty.any() for one in columns)]
 
 
 def _texts(given: Any) -> list[str]:

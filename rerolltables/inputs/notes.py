@@ -1,6 +1,7 @@
 """What was assumed or left out. These notes travel with the result, so they name no option and guess at nothing."""
 
 from collections.abc import Iterator
+from math import isnan
 
 from rerolltables.errors import listed, some_of
 from rerolltables.inputs.lists.bad_rows import report
@@ -82,6 +83,8 @@ def _of_list(one: UsersList) -> Iterator[str]:
     if rows := one.sheet.row_numbers[one.places[one.is_total]].tolist():
         fate = "left out" if one.groups else "kept without results"
         yield f"{file}: row {some_of(rows)} only adds up the others, so it is {fate}."
+    if one.costs is not None and (rows := [one.row_number(row) for row in one.good_rows if _lacks_cost(one, row)]):
+        yield f"{file}: {one.cost_header} is empty in row {some_of(rows)}, so that adds no cost."
     if len(one.group_headers) > 1:
         yield f"{file}: rows act together if they agree in {listed(one.group_headers)}."
     if rows := _repeated_rows(one):
@@ -89,6 +92,11 @@ def _of_list(one: UsersList) -> Iterator[str]:
     fate = "The whole group is" if one.groups else "Such rows are"
     for line in report(fault for row in sorted(one.faults) for fault in one.faults[row]):
         yield f"{line}{'' if line.endswith('?') else '.'} {fate} kept without results."
+
+
+def _lacks_cost(one: UsersList, row: int) -> bool:
+    assert one.costs is not None
+    return isnan(one.costs[row]) and (one.row_number(row), one.cost_header) not in one.sheet.merged
 
 
 def _repeated_rows(one: UsersList) -> list[int]:

@@ -8,9 +8,11 @@ import pyarrow as pa
 
 from rerolltables.errors import option_name
 from rerolltables.inputs.lists.chosen_columns import find_columns
+from rerolltables.inputs.lists.matching import IS_GIVEN
 from rerolltables.inputs.lists.sources import Columns
 from rerolltables.inputs.lists.users_list import UsersList
 from rerolltables.inputs.reading.read_any import file_of
+from rerolltables.inputs.reading.sheet import Sheet
 from rerolltables.inputs.request import Request
 from rerolltables.inputs.resolved import Resolved
 from rerolltables.notation.command_line import command_line
@@ -26,7 +28,7 @@ def command_of(resolved: Resolved, request: Request) -> str:
         elif value or name == "tabletop":
             words.append(option_name(name if value else "cogg"))
     for source in request.lists:
-        words += ["--rows-from", Path(str(source)).name if file_of(source) else "ROWS"]
+        words += ["--rows-from", _name_of(source)]
     for name, header in request.use.items():
         words += ["--use", f"{name}={header}"]
     for name in request.ignore:
@@ -38,6 +40,12 @@ def command_of(resolved: Resolved, request: Request) -> str:
     return command_line(words)
 
 
+def _name_of(source: object) -> str:
+    if isinstance(source, Sheet):
+        return source.name
+    return Path(str(source)).name if file_of(source) else "ROWS"
+
+
 def question_of(resolved: Resolved, request: Request) -> Question:
     """It names no file, because the lists travel with it."""
     lists = [one.columns for one in resolved.lists]
@@ -45,13 +53,20 @@ def question_of(resolved: Resolved, request: Request) -> Question:
     if "percentiles" in resolved.options and any(one.sheet.record for one in lists):
         keywords["percentiles"] = resolved.options["percentiles"]  # it may have come from a list's own record
     use = {name: "+".join(_by_number(lists, part) for part in text.split("+")) for name, text in request.use.items()}
+    # A column that an option overruled stays unused, whereas one that is added later replaces the option.
+    overruled = [
+        f"{number}:{header}"
+        for number, one in enumerate(lists, 1)
+        for header, reason in one.passed_over.items()
+        if reason.endswith(IS_GIVEN)
+    ]
     others = {
         "use": use,
-        "ignore": [_by_number(lists, name) for name in request.ignore],
+        "ignore": [_by_number(lists, name) for name in request.ignore] + overruled,
         "keep_going": request.keep_going,
     }
     keywords |= {name: value for name, value in others.items() if value}
-    return Question(keywords, tuple(map(_typed, resolved.lists)))
+    return Question(keywords, tuple(map(typed_list, resolved.lists)))
 
 
 def _spelled(resolved: Resolved, request: Request) -> dict[str, str | bool]:
@@ -76,7 +91,7 @@ def _by_number(lists: Sequence[Columns], wanted: str) -> str:
     return wanted
 
 
-def _typed(one: UsersList) -> TypedList:
+def typed_list(one: UsersList) -> TypedList:
     sheet = one.sheet
     cells, headers = sheet.table, sheet.table.column_names
     rows = (

@@ -52,6 +52,7 @@ def validate(kind: Kind, arguments: Mapping[str, Any]) -> Request:
             with blame_keyword(name):
                 remedy = Remedy("For the list", "rows_from")
                 raise InputError("it names a column of your own list, and there is none", remedies=[remedy])
+    kind = kind.with_flags([name for name in kind.variants if given.get(name) == [True]])
     return Request(kind, given, lists, use, ignore, keep_going, encoding, jobs, progress)
 
 

@@ -59,6 +59,8 @@ def parse_range(
 ) -> tuple[Decimal, Decimal, Decimal]:
     """Parse `1..5` or `100..1000:50` into its first value, last value and step."""
     text = text.strip()
+    if worded := re.fullmatch(r"(.+?)\s*\b(?:step|by|every|in steps of)\s*(\S+)", text, re.IGNORECASE):
+        raise InputError(f"a step follows a colon, so write {quoted(text)} as {worded[1]}:{worded[2]}")
     match = _RANGE.fullmatch(text)
     if not match:
         raise InputError(f"{quoted(text)} is not a range; write it like 1..5 or 100..1000:50")

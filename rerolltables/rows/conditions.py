@@ -41,6 +41,7 @@ class Condition:
     empty: bool = False
     negated: bool = False
     other: Column | None = None  # for a comparison of two columns: the ranges then apply to their difference
+    exact: str | None = None  # a text that matches only as it is, whereas `words` match in any case
 
     @property
     def names(self) -> set[str]:
@@ -51,6 +52,8 @@ class Condition:
         if self.other:
             cells = pc.subtract(*(as_numbers(table[column.name], column.name) for column in (self.column, self.other)))
         found = np.asarray(cells.is_null()) & self.empty
+        if self.exact is not None:
+            found |= np.asarray(pc.equal(cells, self.exact).fill_null(False))
         if self.words:
             found |= np.asarray(
                 pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(cells.cast(pa.string()))), pa.array(self.words))

@@ -93,7 +93,7 @@ class IndexedTable:
         return list(zip(*columns, strict=True)) if names else [()] * len(rows)
 
 
-def describe(column: Column, value: Any) -> str:
-    """A value with its label, like `offense die d100` or `strategy: greedy`."""
-    joint = " " if re.search(r"\d", column.show(value)) and " " not in column.show(value) else ": "
-    return column.label.lower() + joint + column.show(value)
+def describe(column: Column, value: Any, shown: str = "") -> str:
+    """A value with its label, like `offense die d100` or `strategy: greedy`. `shown` is another name for the value."""
+    shown = shown or column.show(value)
+    return column.label.lower() + (" " if re.search(r"\d", shown) and " " not in shown else ": ") + shown

@@ -22,6 +22,7 @@ def record_of(stream: Stream) -> dict[str, Any]:
         "format_version": TABLE_FORMAT,
         "package_version": VERSION,
         "table": origin.kind.name if origin.kind else "",
+        "variant": origin.kind.variant_of if origin.kind else "",
         "options": dict(origin.options),
         "rules": origin.dice_rules.for_terminal,
         "plain_rules": origin.dice_rules.for_readers,

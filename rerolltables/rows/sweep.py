@@ -90,6 +90,12 @@ class Sweep(Source):
         inputs = self.kind.axes.keys() - filled_by_kernel.keys()
         for condition in conditions:
             places = [place for place, factor in enumerate(factors) if condition.names <= factor.keys() & inputs]
+            owners = [own for own in self.lists if condition.names <= set(own.cells.column_names)]
+            if owners:
+                (place,) = (place for place, factor in enumerate(factors) if owners[0].key in factor)
+                keep = np.asarray(condition.matches(owners[0].cells))[factors[place][owners[0].key]]
+                factors[place] = {name: values[keep] for name, values in factors[place].items()}
+                continue
             if not places:
                 remaining.append(condition)
                 continue
@@ -149,7 +155,7 @@ class Sweep(Source):
     def _with_members(self, rows: Rows) -> Rows:
         """Replace each row that is a group by the rows of that group."""
         for own in self.lists:
-            if own.members:
+            if own.members and own.key in rows.arrays:
                 sizes = own.members.sizes[rows[own.key]]
                 owner, position = runs(sizes)
                 member = own.members.starts[rows[own.key]][owner] + position
@@ -185,9 +191,9 @@ class Sweep(Source):
         assert self.kind.rows_per_combination
         good = self._good(rows.arrays)
         if good is None:
-            return self.kind.rows_per_combination.length(rows, self.options)
+            return self.kind.rows_per_combination.length(self._with_members(rows), self.options)
         lengths = np.ones(len(rows), int)
-        lengths[good] = self.kind.rows_per_combination.length(rows.take(good), self.options)
+        lengths[good] = self.kind.rows_per_combination.length(self._with_members(rows.take(good)), self.options)
         return lengths
 
     def _type_of(self, column: Column) -> pa.DataType:

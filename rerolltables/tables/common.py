@@ -61,6 +61,9 @@ PERCENTILES = Option(
 )
 
 
+DISTRIBUTION = "distribution"  # the flag that gives a row for each amount of damage or of models slain
+
+
 def column_option(description: str) -> Option:
     """An option whose value is a header in the user's lists."""
     return Option(description, Text("Column", "", placeholder="COLUMN"), names_column=True)

@@ -28,6 +28,11 @@ class _Kinds(Mapping[str, Kind]):
 KINDS = _Kinds()
 
 
+def every_kind() -> list[Kind]:
+    """Every table, and each of its variants."""
+    return [one for kind in KINDS.values() for one in (kind, *kind.variant_kinds.values())]
+
+
 def by_game(items: Iterable[Item], kind_of: Callable[[Item], Kind | None]) -> dict[str, list[Item]]:
     """Group items by the game of their table, in the order of GAMES. Games with no items are left out."""
     named = [(kind.name, item) for item in items if (kind := kind_of(item))]

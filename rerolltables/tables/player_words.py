@@ -6,13 +6,28 @@ from rerolltables.tables import common
 from rerolltables.tables.declare.presentation import Phrase
 
 _STRATEGIES = {
-    "conservative": "Conservative rerolls the dice below the average face, all together.",
-    "risky": "Risky rerolls the dice at or below the average face, all together.",
-    "all_at_once": "All at once rerolls as many of the lowest dice as give the best chance, together.",
-    "one_at_a_time": "One at a time rerolls the lowest fresh die, for as long as the roll fails.",
-    "repeatable": "Repeatable rerolls the lowest die while the roll fails, even the same die again.",
-    "whole_roll": "Whole roll rerolls all the dice, for as long as the roll fails.",
+    "conservative": "You reroll the dice below the average face, all together (conservative).",
+    "risky": "You reroll the dice at or below the average face, all together (risky).",
+    "all_at_once": "You reroll as many of the lowest dice as give the best chance, together (all at once).",
+    "one_at_a_time": "You reroll the lowest fresh die, for as long as the roll fails (one at a time).",
+    "repeatable": "You reroll the lowest die while the roll fails, even the same die again (repeatable).",
+    "whole_roll": "You reroll all the dice, for as long as the roll fails (whole roll).",
 }
+_STRATEGY_LABELS = {
+    "conservative": "dice below average",
+    "risky": "dice at or below average",
+    "all_at_once": "the best few dice at once",
+    "one_at_a_time": "one die at a time",
+    "repeatable": "one die, even the same again",
+    "whole_roll": "all the dice",
+}
+_NATURALS = {
+    "off": "A natural 1 can pass, and the top face can fail.",
+    "one_fails": "A natural 1 always fails.",
+    "top_succeeds": "The top face always passes, and a natural 1 can.",
+    "both": "A natural 1 always fails, and the top face always passes.",
+}
+_NATURAL_LABELS = {"off": "neither", "one_fails": "a 1 fails", "top_succeeds": "the top face passes", "both": "both"}
 # What each rule does with rerolls that help, and with those that are forced on the player.
 _RULES = {
     "failed": ("rerolling every failure", "rerolling every success"),
@@ -87,20 +102,27 @@ def strategy_meaning(strategy: str) -> str:
     return _STRATEGIES[strategy]
 
 
+def strategy_label(strategy: str) -> str:
+    return _STRATEGY_LABELS[strategy]
+
+
 def _allowed(skill: int) -> str:
     return counted(skill, "reroll") if skill else "no reroll"
 
 
 def _played(skill: int, strategy: str) -> str:
-    return f"{_allowed(skill)} ({strategy.replace('_', ' ')})" if skill else _allowed(skill)
+    return f"{_allowed(skill)} ({strategy_label(strategy)})" if skill else _allowed(skill)
 
 
 # For the tables in which some dice of a sum are rerolled.
 POOL_PHRASES = {"allowed": Phrase(("skill",), _allowed), "played": Phrase(("skill", "strategy"), _played)}
+POOL_LABELS = {"strategy": Phrase(("strategy",), strategy_label)}
 # Margins as shares of the die, which only COGG's players ask for.
 SHARES = tuple(column.name for column in common.SHARES)
 # For the tables of wargame dice.
+RULE_LABELS = {"naturals": Phrase(("naturals",), _NATURAL_LABELS.get)}
 RULE_PHRASES = {
+    "natural_rule": Phrase(("naturals",), _NATURALS.get),
     "rerolling": Phrase(("rerolls", "rule"), rerolling),
     "at_modifier": Phrase(("modifier",), lambda modifier: f" at {modifier:+}" if modifier else ""),
 }

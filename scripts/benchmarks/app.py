@@ -52,7 +52,7 @@ def the_app() -> str:
     key, grid = _screens()
     lines: list[list[str | float]] = [
         ["from starting the command to its first computed answer", _start()],
-        ["from the last key to a small table on the screen", key],
+        ["from the last key to a small table and its graph on the screen", key],
         ["from opening its address to the standard `opposed` grid, of 48,400 rows", grid],
         ["from Cancel to the end of the job's processes", _cancel()],
     ]

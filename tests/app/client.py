@@ -1,6 +1,7 @@
 """Talking to the app that a test has started, as its pages do."""
 
 import json
+import re
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from io import BytesIO
@@ -63,11 +64,12 @@ def busy_processes(app, folder):
 
 
 def comparable(content):
-    """A file's bytes or, for a workbook, its parts without the one that has the time."""
+    """A file's bytes or, for a workbook, its parts without the time, and the seal that covers it."""
     if not content.startswith(b"PK"):
         return content
     with ZipFile(BytesIO(content)) as book:
-        return {name: book.read(name) for name in book.namelist() if name != "docProps/core.xml"}
+        names = (name for name in book.namelist() if name != "docProps/core.xml")
+        return {name: re.sub(rb"seal-\w+", b"", book.read(name)) for name in names}
 
 
 def settled(page):

@@ -28,7 +28,9 @@ def visit(app, new_tab):
             page.set_viewport_size(size)
         page.on("console", lambda message: complaints.append(message.text))
         page.on("pageerror", complaints.append)
-        page.on("request", lambda sent: sent.url.startswith((app.address, "blob:")) or complaints.append(sent.url))
+        page.on(
+            "request", lambda sent: sent.url.startswith((app.address, "blob:", "data:")) or complaints.append(sent.url)
+        )
         page.goto(app.address + path)
         page.wait_for_selector("main[data-state]:not([data-state=working]), #lines strong")
         return page

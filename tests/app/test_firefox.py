@@ -45,3 +45,26 @@ def test_back_and_printing_in_firefox(app):
         assert printout(ask) == '[2,["65.0%"]]'
         ask("Back")
         assert when(ask, f"{SENTENCE}.includes('30.0%')", 'find("[name=roll]").value') == "d20"
+
+
+@needs_firefox
+def test_graphs_and_kept_work_in_firefox(app):
+    with firefox() as ask:
+        ask("Navigate", url=f"{app.address}?rolls=3d6; 2d10")
+        assert when(ask, 'find("#quick svg")', 'document.querySelectorAll("#quick .series").length') == 2
+
+        ask("Navigate", url=f"{app.address}table/strike")
+        when(ask, 'find("#distribution svg") && find("#graph .chosen")')
+        watch = "HTMLAnchorElement.prototype.click = function () { document.body.dataset.saved = this.download; };"
+        ask("ExecuteScript", script=watch, args=[], sandbox=None)
+        click(ask, "#graph button")
+        assert when(ask, "document.body.dataset.saved", "document.body.dataset.saved") == "graph.png"
+
+        click(ask, "#lists summary")
+        (box,) = ask("FindElement", using="css selector", value=".paste")["value"].values()
+        ask("ElementSendKeys", id=box, text="Build,Bonus,Damage\nAxe,7,d12")
+        before = when(ask, f"{SENTENCE}.includes('Axe') || {SENTENCE}.includes('d12')", SENTENCE)
+        ask("Navigate", url=app.address)
+        when(ask, 'find("#kept a")')
+        click(ask, "#kept a")
+        assert when(ask, f'find("#graph .chosen") && {SENTENCE}', SENTENCE) == before

@@ -170,7 +170,7 @@ def test_two_lists_are_previewed_and_give_the_commands_file(visit, ok):
     assert paste(page, WEAPONS) == "shown"
     assert page.input_value("[name=attacks]") == "" and page.input_value("[name=toughness]") == "4"
     assert page.get_by_label("What the column BS is").input_value() == "hit"
-    assert "1D6 → d6" in page.inner_text(".preview")
+    assert page.get_by_label("A, row 3").input_value() == "1D6" and "→ d6" in page.inner_text(".preview")
     page.click("#second-list")
     assert choose_file(page, "my units.csv", UNITS.encode(), 2) == "shown"
     assert "read as the defenders" in page.inner_text("#lists")
@@ -184,7 +184,7 @@ def test_two_lists_are_previewed_and_give_the_commands_file(visit, ok):
     before = answer_on(page)
     page.reload()
     assert settled(page) == "shown" and answer_on(page) == before
-    assert "Add them again" in visit(page.url.split("/", 3)[3]).inner_text("#list-mistake")
+    assert answer_on(visit(page.url.split("/", 3)[3])) == before
 
 
 def test_a_misread_column_is_corrected_with_its_menu(visit):
@@ -204,7 +204,7 @@ def test_a_misread_column_is_corrected_with_its_menu(visit):
 def test_bad_rows_are_shown_and_can_be_kept(visit):
     page = visit("table/check")
     assert paste(page, "Name,Roll,Target\nAda,d20,15\nBo,3-Jan,8\n") == "mistake"
-    assert page.inner_text(".preview .bad") == "3-Jan" and "1 bad row" in page.inner_text(".about")
+    assert page.input_value(".preview .bad input") == "3-Jan" and "1 bad row" in page.inner_text(".about")
     assert "tick “Keep bad rows”" in page.inner_text("#mistake") and "--" not in page.inner_text("#mistake")
     page.check("[name=keep_going]")
     assert settled(page) == "shown"
@@ -218,7 +218,8 @@ def test_a_script_in_a_pasted_name_stays_text(visit):
     assert paste(page, f"<i>Name\tRoll\tTarget\n{name}\td20\t15\nBo\t2d6\t8\n") == "shown"
     page.click("#rows summary")
     page.wait_for_selector("#list td")
-    for part in ".preview", "#sentence", "#grid", "#list":
+    assert page.input_value(".preview td input") == name
+    for part in "#sentence", "#grid", "#list", "#graph":
         assert name in page.text_content(part)
     assert not page.locator("main script, main img, main i").count()
 

@@ -10,6 +10,7 @@ from rerolltables.outputs.charts.choosing import ChartPlan
 from rerolltables.outputs.charts.plot import data_url
 from rerolltables.outputs.web.links import APP_ADDRESS, CALCULATOR, FORMAT_NAMES, HANDOUT
 from rerolltables.outputs.web.render_html import render_html
+from rerolltables.tables.declare.catalog import GAMES
 from rerolltables.tables.kinds import by_game
 
 
@@ -39,8 +40,8 @@ def index_page(title: str, built: Sequence[BuiltEntry], other_files: Collection[
     """Each game has a section of questions. The calculator, the handout and the charts come after them."""
     games = by_game((one for one in built if one.entry.is_table), lambda one: one.entry.stream.origin.kind)
     sections = [{"heading": game, "cards": list(map(_card, tables))} for game, tables in games.items()]
-    if len(sections) == 1:
-        sections[0]["heading"] = "Questions"
+    if len(games) < len(GAMES):  # a recipe for one game may borrow another game's tables
+        sections = [{"heading": "Questions", "cards": [_card(one) for one in built if one.entry.is_table]}]
     if extras := [card for card in _EXTRAS if card.file in other_files]:
         sections.append({"heading": "To keep at the table", "cards": extras})
     figures = [_figure(one, one.chart) for one in built if one.chart]

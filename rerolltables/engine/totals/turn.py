@@ -55,6 +55,10 @@ class TurnSolver:
         low, high = usual_range(lambda dtype: total if dtype is float else self._damage(turn, dtype))
         return TurnFigures(_shared(hit), _shared(critical), _mean_damage(turn), low, high)
 
+    def damage(self, turn: Turn) -> Distribution:
+        """The damage of the whole turn, without its negligible ends."""
+        return self._damage(turn, float)
+
     def _damage(self, turn: Turn, dtype: type) -> Distribution:
         nothing = Distribution.certain(0, dtype)
         damage, to_add = _Damage(nothing, nothing), turn
@@ -92,7 +96,7 @@ def _with_attacks_before(rest: _Damage, attack: _Attack, count: int) -> _Damage:
 
 
 def _without_far_tails(damage: Distribution) -> Distribution:
-    """Only percentiles are read from the damage, so its negligible ends can go. Exact weights are all kept."""
+    """Drop the ends that are too unlikely to change any figure. Exact weights are all kept."""
     if damage.is_exact:
         return damage
     kept = np.flatnonzero(damage.weights > NEGLIGIBLE)

@@ -15,6 +15,7 @@ from rerolltables.engine.wargames.weapons import Attacks, Catalog, Weapons
 
 class Outcome(NamedTuple):
     psuccess: Array
+    pexactly: Array  # the chance of slaying just the number needed
     pwipe: Array
     mean_hits: Array
     mean_wounds: Array
@@ -81,6 +82,11 @@ def fill_in(
     most_slain = np.minimum(targets.most_lost // wounds, models)
     for column, goal in (outcome.psuccess, targets.needed), (outcome.pwipe, models):
         column[rows] = clamp_open_interval(at_least[line, np.minimum(goal, models)], goal <= most_slain, goal == 0)
+
+    goal = np.minimum(targets.needed, models)
+    exactly = np.where(goal == models, outcome.pwipe[rows], table.slain[line, goal])
+    is_certain = (goal == 0) & (most_slain == 0)
+    outcome.pexactly[rows] = clamp_open_interval(exactly, exactly > 0, is_certain)
 
     mean_slain = np.cumsum(at_least[:, 1:], axis=1)[line, models - 1]
     outcome.mean_slain[rows] = mean_slain

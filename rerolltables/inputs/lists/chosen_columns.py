@@ -46,7 +46,7 @@ def chosen_sources(lists: Sequence[Columns], meaning: Meaning, wanted: str) -> d
     parts = [part.strip() for part in wanted.split("+")] if is_sum else [wanted]
     headers_of_parts = []
     for part in parts:
-        if not (headers := find_columns(lists, part) or _with_ability(lists, part, axis)):
+        if not (headers := find_columns(lists, part) or _with_ability(lists, part.rpartition(":")[2], axis)):
             if axis and axis.abilities and ability_column(part):
                 raise InputError(f"no list has a column for {part}, with its score, its modifier or its save")
             raise unknown_column(lists, part)

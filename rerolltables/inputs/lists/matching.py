@@ -17,6 +17,8 @@ from rerolltables.notation.numerals import plain_text
 from rerolltables.notation.sheet_cells import is_blank, is_placeholder
 from rerolltables.tables.declare.columns import Column, normalize_name
 
+IS_GIVEN = "is given"  # how the reason ends, if an option overrules a column
+
 _BY_ITS_OWN_NAME = (HeaderMatch.NAME, HeaderMatch.NAME_AND_UNIT)
 
 
@@ -174,5 +176,5 @@ def _other_sources(one: Columns, lists: Sequence[Columns], request: Request) -> 
 def _why_passed_over(one: Columns, candidate: Candidate, request: Request) -> str:
     is_for_another_list = _is_opposite(one, candidate) and len(request.lists) > 1
     if not is_for_another_list and _is_overruled(one, candidate, request):
-        return f"{listed(name for name in axes_of(candidate.meaning) if name in request.given)} is given"
+        return f"{listed(name for name in axes_of(candidate.meaning) if name in request.given)} {IS_GIVEN}"
     return ""

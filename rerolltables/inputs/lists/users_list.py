@@ -19,6 +19,8 @@ from rerolltables.tables.declare.columns import Column
 
 MODIFIER = "modifier"  # the one axis that two lists may give, because their parts add up
 
+_NO_NAMES = ("the DataFrame", "standard input", "rows_from", "Pasted list", "Second pasted list")
+
 RowError = tuple[int, InputError, str | None]  # a row, what is wrong with it, and the header of the cell if any
 
 
@@ -71,11 +73,9 @@ class UsersList:
         file, _, sheet = path.name.rpartition("#")
         if Path(file).suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods"):
             return sheet
-        return (
-            path.stem
-            if path.suffix
-            else {"attacker": "Attackers", "defender": "Defenders", None: "List"}[self.columns.side]
-        )
+        if self.sheet.name in _NO_NAMES:
+            return {"attacker": "Attackers", "defender": "Defenders", None: "List"}[self.columns.side]
+        return path.stem
 
     @cached_property
     def good_rows(self) -> list[int]:

@@ -18,6 +18,7 @@ from rerolltables.inputs.reading.ods_book import OdsBook
 from rerolltables.inputs.reading.sheet import Sheet
 from rerolltables.inputs.reading.tabs import Book, Merge, Tab, address
 from rerolltables.inputs.reading.xlsx_book import XlsxBook
+from rerolltables.rows.files.edited_workbooks import is_as_written
 from rerolltables.rows.files.output_options import OUR_SHEETS
 from rerolltables.rows.record import ENTRIES, QUESTION, parse_properties
 from rerolltables.rows.workers.machine import check_memory
@@ -46,6 +47,9 @@ def read_workbook(name: str, path: Path, wanted: str | None, known: Collection[s
         sheet = replace(sheet, notes=(f"{name}: the sheet {chosen} was read, and not {some_of(others)}.", *sheet.notes))
     by_sheet = {one["sheet"]: one for one in record[ENTRIES]} if ENTRIES in record else {"Data": record}
     if chosen in by_sheet and (record or is_ours):
+        if by_sheet[chosen].get(QUESTION, {}).get("list_sheets") and not is_as_written(path):
+            note = f"{name} was edited after these rows were computed. They follow its lists only after a refresh."
+            sheet = replace(sheet, notes=(*sheet.notes, note))
         return _in_recorded_order(replace(sheet, record=by_sheet[chosen]))
     return sheet.without_formula_guards()  # it may be a CSV of ours that a spreadsheet saved again
 

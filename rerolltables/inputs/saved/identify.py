@@ -11,7 +11,7 @@ from rerolltables.tables.declare.axes import Text
 from rerolltables.tables.declare.columns import PROBLEM, Column, normalize_name
 from rerolltables.tables.declare.kind import Kind
 from rerolltables.tables.declare.number_axis import Numbers
-from rerolltables.tables.kinds import KINDS
+from rerolltables.tables.kinds import KINDS, every_kind
 
 # The axes that a table saved by an earlier release may lack.
 _LATER_AXES = {"attack": ("edition",), "strike": ("first_hit", "dc", "save")}
@@ -23,11 +23,12 @@ class Identity(NamedTuple):
 
 
 def all_column_names() -> set[str]:
-    return {normalize_name(column.name) for kind in KINDS.values() for column in kind.columns()}
+    return {normalize_name(column.name) for kind in every_kind() for column in kind.columns()}
 
 
 def identify(headers: Sequence[str], record: Mapping[str, Any]) -> Identity:
-    kinds = [KINDS[record["table"]]] if record.get("table") in KINDS else _candidates(headers)
+    is_recorded = record.get("table") in KINDS
+    kinds = [KINDS[record["table"]].with_flags([record.get("variant", "")])] if is_recorded else _candidates(headers)
     if not kinds:
         return Identity([], {})
     ours = kinds[0].columns_in(headers)
@@ -41,7 +42,7 @@ def _candidates(headers: Sequence[str]) -> list[Kind]:
     """The table whose columns the header starts with. If there is none, the tables that share most columns with it."""
     words = [normalize_name(without_unit(header)) for header in headers]
     exact, shared = [], {}
-    for kind in KINDS.values():
+    for kind in every_kind():
         absent = set(_LATER_AXES.get(kind.name, ())) - set(headers)
         ours = [column for column in kind.columns_in(headers) if column.added_by != "points"]
         names = [normalize_name(column.name) for column in ours if column.name not in absent]

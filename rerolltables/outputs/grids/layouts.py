@@ -53,6 +53,8 @@ def choose_layout(
             default = default._replace(rows=rest, cols=rest)
 
         free = [name for name in indexed.columns if name not in down + across + named_values]
+        if rows is None and cols is None:
+            default = _without_idle_axes(indexed, default)
         if rows is None:
             down = tuple(name for name in default.rows if name in free)
         if cols is None:
@@ -63,6 +65,20 @@ def choose_layout(
         if not down + across:
             raise InputError("name the columns to lay out, with --rows and --cols")
         return Layout(down, across, value[0])
+
+
+def _without_idle_axes(indexed: IndexedTable, layout: Layout) -> Layout:
+    """Leave out an axis that another has replaced in every row, as a save DC does the armor."""
+
+    def is_idle(name: str) -> bool:
+        column = indexed.columns.get(name)
+        is_replaceable = bool(column and column.axis and column.axis.replaced_by and len(indexed.table))
+        return is_replaceable and all(map(indexed.columns[name].means_none, indexed.levels(name)[0]))
+
+    rows, cols = (tuple(name for name in side if not is_idle(name)) for side in (layout.rows, layout.cols))
+    if layout.cols and not cols:
+        cols = tuple(indexed.undetermined_axes([name for name in rows if name in indexed.columns])[-1:])
+    return Layout(rows, cols, layout.values)
 
 
 def natural_layout(indexed: IndexedTable, origin: Origin) -> Layout | None:

@@ -8,13 +8,13 @@ import numpy as np
 import pyarrow as pa
 
 from rerolltables.engine.arrays import Array
-from rerolltables.outputs.grids.formatted_grid import notable_constants, sentences
 from rerolltables.outputs.writing.page_opening import THROW, Opening, opening_of
 from rerolltables.outputs.writing.page_words import PageWords
 from rerolltables.rows.files.cell_text import DECIMALS, FORMULA_START, PLAIN_NUMBER, cell_texts
 from rerolltables.rows.files.output_options import OutputOptions
 from rerolltables.rows.indexed_table import IndexedTable
 from rerolltables.rows.origin import Origin
+from rerolltables.tables.common import DISTRIBUTION
 from rerolltables.tables.declare.columns import Column
 from rerolltables.tables.declare.deferred import pc
 from rerolltables.tables.declare.dice_rules import explain_command
@@ -30,13 +30,16 @@ def page_json(indexed: IndexedTable, origin: Origin, output: OutputOptions) -> s
         "name": origin.name,
         "length": len(indexed.table),
         "names": opening.names,
+        "ownKeys": [name for name in origin.names if name in indexed.columns],
         "keys": opening.keys,
         "layout": opening.layout._asdict(),
         "openingRow": opening.row,
+        "isFiltered": any(option in origin.command for option in (" --where ", " --nearest ")),
         "hasGrid": opening.has_grid,
         "answer": words.answer(opening, output.best),
+        "hasDistribution": bool(origin.kind and DISTRIBUTION in origin.kind.variants),
         "details": origin.details,
-        "notes": sentences(notable_constants(indexed, origin, words.named_columns()), origin.dice_rules.for_readers),
+        "notes": origin.dice_rules.for_readers,
         "assumed": origin.notes,
         "command": explain_command(origin.command),
         "formulaStart": FORMULA_START,
@@ -60,6 +63,7 @@ def _column(column: Column, opening: Opening, words: PageWords, output: OutputOp
         "label": column.label,
         "description": column.description,
         "style": column.style,
+        "isAxis": column.axis is not None,
         "isChance": column.is_chance,
         "mostlyNumbers": column.may_hold_numbers,
         "isInFile": column.name not in opening.only_on_the_page,
@@ -86,8 +90,8 @@ def _levels(column: Column, texts: Sequence[str], opening: Opening, words: PageW
             for text in texts
         ]
         return [{"text": text, "shown": text, "dice": dice} for text, dice in zip(texts, throws, strict=True)]
-    levels = zip(texts, words.labels(column), words.meanings(column), strict=True)
-    return [{"text": text, "shown": label, "meaning": meaning} for text, label, meaning in levels]
+    levels = zip(texts, words.labels(column), words.meanings(column), words.conditions(column), strict=True)
+    return [dict(zip(("text", "shown", "meaning", "condition"), level, strict=True)) for level in levels]
 
 
 def _joined(cells: pa.Array) -> str:

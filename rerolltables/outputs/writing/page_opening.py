@@ -1,7 +1,6 @@
 """How a page opens: which columns the reader chooses a row by, the grid, and the row that is chosen first."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -10,11 +9,11 @@ import pyarrow as pa
 from rerolltables.outputs.grids.grid import show_key
 from rerolltables.outputs.grids.layouts import default_result, natural_layout, screen_layout
 from rerolltables.outputs.grids.list_keys import varying_lists
-from rerolltables.outputs.grids.row_choice import key_columns, usual_row
+from rerolltables.outputs.grids.row_choice import usual_row
 from rerolltables.rows.files.output_options import OutputOptions
 from rerolltables.rows.indexed_table import IndexedTable
 from rerolltables.rows.origin import Origin
-from rerolltables.tables.declare.axes import Text
+from rerolltables.tables.declare.axes import Text, Words
 from rerolltables.tables.declare.columns import Column, free_name, free_names
 from rerolltables.tables.declare.kind import Layout
 from rerolltables.tables.declare.presentation import Die, Presentation, Throw
@@ -38,10 +37,7 @@ def opening_of(indexed: IndexedTable, origin: Origin, output: OutputOptions) -> 
     presentation = origin.kind_or_similar.presentation if origin.kind_or_similar else Presentation()
     preferred = output.layout or _preferred_layout(indexed, origin, presentation)
     lists = varying_lists(indexed, origin)
-    kept = [*(name for one in lists for name in one.keys), *(presentation.throw.columns if presentation.throw else ())]
-    if output.layout:
-        kept += output.layout.rows + output.layout.cols
-    keys = _independent(indexed, _keys(indexed, origin, output.layout), kept)
+    keys = _keys(indexed, origin, output.layout)
     first_names = [(name, indexed.table[name][0].as_py()) for one in lists for name in one.keys]
     row = usual_row(indexed, keys, [*output.opens_at, *first_names, *presentation.opens_at.items()])
     has_grid = bool(preferred.values and len(indexed.table)) and _tell_apart(indexed, keys, preferred.values)
@@ -100,20 +96,25 @@ def _preferred_layout(indexed: IndexedTable, origin: Origin, presentation: Prese
 
 
 def _keys(indexed: IndexedTable, origin: Origin, chosen: Layout | None) -> list[str]:
-    """The usual keys, unless the user laid the table out by other columns."""
-    keys = key_columns(indexed, origin)
+    """The columns by which a row is chosen: those of the user's lists, and every other axis that varies.
+
+    The page compares rows that differ in one key. So an axis stays a key even if, after a filter, the others happen to
+    determine it. Only what comes with a list's row, or follows from another axis, is left out.
+    """
+    in_lists = [name for one in varying_lists(indexed, origin) for name in one.keys if indexed.count([name]) > 1]
     laid_out = [name for name in (chosen.rows + chosen.cols if chosen else ()) if indexed.count([name]) > 1]
-    return keys if set(laid_out) <= set(keys) else [*laid_out, *indexed.undetermined_axes(laid_out)]
-
-
-def _independent(indexed: IndexedTable, keys: list[str], kept: Sequence[str]) -> list[str]:
-    """Drop each key that the others determine, unless it is `kept`. Changing it alone would always give no row."""
-    if prod(len(indexed.levels(name)[0]) for name in keys) == indexed.count(keys):
-        return keys  # every combination is a row
-    for name in reversed(keys):
-        others = [other for other in keys if other != name]
-        if name not in kept and indexed.determines(others, name):
-            keys = others
+    keys = list(dict.fromkeys([*in_lists, *laid_out]))
+    listed = {name for name in indexed.varying() if in_lists and name not in origin.options}
+    for name in (name for name in indexed.varying() if name not in keys):
+        leaders = [keys] if name in listed else []
+        if isinstance(indexed.columns[name].axis, Words) and name not in origin.options:  # as excess follows edition
+            leaders += [
+                [other]
+                for other in indexed.varying()
+                if other in origin.options and isinstance(indexed.columns[other].axis, Words)
+            ]
+        if not any(indexed.determines(leader, name) for leader in leaders):
+            keys.append(name)
     return keys
 
 

@@ -1,17 +1,22 @@
 """The words of a page, from the table's Presentation. The page's scripts only put figures into these templates."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from string import Formatter
 from typing import Any
 
 import numpy as np
 
+from rerolltables.errors import InputError
 from rerolltables.outputs.grids.best import best_direction
 from rerolltables.outputs.writing.page_opening import Opening
-from rerolltables.rows.indexed_table import IndexedTable
+from rerolltables.rows.indexed_table import IndexedTable, describe
 from rerolltables.rows.origin import Origin
+from rerolltables.tables.declare.axes import Value, is_all
 from rerolltables.tables.declare.columns import Column
+from rerolltables.tables.declare.dice_rules import DICE_RULES
 from rerolltables.tables.declare.kind import Best
+from rerolltables.tables.declare.number_axis import Numbers
 from rerolltables.tables.declare.presentation import Breakdown, Phrase, Presentation, meaning_of
 
 _MAX_MEANINGS = 2000  # an axis with more values than this is not explained value by value
@@ -25,7 +30,7 @@ class PageWords:
         self._presentation = origin.kind.presentation if origin.kind else Presentation()
         self._phrases = {name: one for name, one in self._presentation.phrases.items() if self._has_columns_for(one)}
         is_grouped = bool(origin.options.get("together"))
-        self._sentences = self._presentation.group_sentences if is_grouped else self._presentation.sentences
+        self._sentences = (self._presentation.group_sentences if is_grouped else ()) or self._presentation.sentences
 
     def answer(self, opening: Opening, best: Best) -> dict[str, Any]:
         """All that the page needs for its answer."""
@@ -56,11 +61,33 @@ class PageWords:
     def minor_results(self) -> tuple[str, ...]:
         return self._presentation.minor_results
 
-    def named_columns(self) -> list[str]:
-        """The columns that the usual sentence mentions, so that a note need not repeat them."""
-        usual = next(filter(self._can_fill, self._sentences), "")
-        groups = (self._phrases[name].columns if name in self._phrases else [name] for name in _names_in(usual))
-        return [column for group in groups for column in group]
+    def conditions(self, column: Column) -> list[str]:
+        """For each of an axis's values, the words that a sentence must add if it does not state the axis itself.
+
+        They are empty for a value that goes without saying, like a modifier of 0, and for a rule that the notes state.
+        """
+        values, is_rule = self._indexed.levels(column.name)[0], column.name in DICE_RULES
+        if not column.axis or (is_rule and len(values) == 1 and self._origin.dice_rules.for_readers):
+            return [""] * len(values)
+        usual = self._usual_values.get(column.name, "")
+        labelled = zip(values, self.labels(column), strict=True)
+        return ["" if one == usual or column.means_none(one) else describe(column, one, text) for one, text in labelled]
+
+    @cached_property
+    def _usual_values(self) -> dict[str, Value]:
+        """For each axis that has one, the value that changes nothing, or its one default that is no example."""
+        usual: dict[str, Value] = {}
+        parameters = self._origin.kind.parameters if self._origin.kind else {}
+        for name, column in self._indexed.columns.items():
+            parameter = parameters.get(name) if column.axis else None
+            axis = parameter.axis if parameter else column.axis
+            if isinstance(axis, Numbers) and axis.neutral is not None:
+                usual[name] = axis.neutral
+            elif axis and parameter and not parameter.is_example and name not in DICE_RULES:
+                is_swept = is_all(parameter.default) and not axis.may_be_empty
+                defaults = [] if is_swept or parameter.default is None else axis.values(parameter.default)
+                usual |= {name: defaults[0]} if len(defaults) == 1 else {}
+        return usual
 
     def labels(self, column: Column) -> list[str]:
         """What to call each of a column's distinct values."""
@@ -69,7 +96,7 @@ class PageWords:
         if not phrase or not self._has_columns_for(phrase):
             return [column.show(value) for value in values]
         firsts = np.unique(codes, return_index=True)[1]
-        return [text or "" for text in self._phrase_texts(phrase, firsts)]
+        return [(row and phrase.words(*row)) or "" for row in self._phrase_rows(phrase, firsts)]
 
     def meanings(self, column: Column) -> list[str]:
         """A sentence on each of a column's distinct values, or an empty text."""
@@ -102,21 +129,36 @@ class PageWords:
         return {name: value for name, value in self._origin.options.items() if name not in axes}
 
     def _for_each_row(self, phrase: Phrase) -> dict[str, Any]:
-        """The phrase's distinct texts, and the index of each row's text."""
+        """The phrase's distinct texts, the axes that each states, and the index of each row's text."""
         firsts, places = self._indexed.keys([name for name in phrase.columns if name in self._indexed.columns])
-        return {"texts": self._phrase_texts(phrase, firsts), "codes": places.tolist()}
+        rows = self._phrase_rows(phrase, firsts)
+        texts = [None if row is None else phrase.words(*row) for row in rows]
+        said = [self._axes_said(phrase, row, text) if row else [] for row, text in zip(rows, texts, strict=True)]
+        return {"texts": texts, "said": said, "codes": places.tolist()}
 
-    def _phrase_texts(self, phrase: Phrase, rows: Any) -> list[str | None]:
-        """The phrase for each of these rows. It is None where a value is missing, as in a row with a problem."""
+    def _axes_said(self, phrase: Phrase, row: Sequence[Any], text: str | None) -> list[str]:
+        """The axes that a phrase really states. It does not state one whose usual value would give the same text."""
+        said = []
+        for place, name in enumerate(phrase.columns):
+            usual = self._usual_values.get(name, row[place])
+            try:
+                is_said = usual == row[place] or phrase.words(*row[:place], usual, *row[place + 1 :]) != text
+            except InputError:  # the other values make no sense with the usual one
+                is_said = True
+            said += [name] if is_said else []
+        return said
+
+    def _phrase_rows(self, phrase: Phrase, rows: Any) -> list[tuple[Any, ...] | None]:
+        """The phrase's arguments for each of these rows. They are None where one is missing, as in a bad row."""
         names, options = [name for name in phrase.columns if name in self._indexed.columns], self._options
         axes = {name: self._indexed.columns[name].axis for name in names}
         needed = [name for name, axis in axes.items() if not (axis and axis.may_be_empty)]
-        texts = []
+        arguments = []
         for values in self._indexed.labels(names, rows):
             row = options | dict(zip(names, values, strict=True))
             is_complete = all(row[name] is not None for name in needed)
-            texts.append(phrase.words(*(row[name] for name in phrase.columns)) if is_complete else None)
-        return texts
+            arguments.append(tuple(row[name] for name in phrase.columns) if is_complete else None)
+        return arguments
 
 
 def _names_in(template: str) -> list[str]:

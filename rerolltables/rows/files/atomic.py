@@ -123,7 +123,7 @@ def replacing(path: Path) -> Iterator[Path]:
             yield draft
             with suppress(OSError):
                 shutil.copymode(real, draft)
-            with edits_kept([path]):
+            with edits_kept({path: draft}):
                 draft.replace(real)
         finally:
             with suppress(OSError):

@@ -5,7 +5,7 @@ import re
 import shutil
 import time
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -14,6 +14,7 @@ from zipfile import BadZipFile, ZipFile
 from rerolltables.remarks import warn
 
 PROPERTY, PART = "rerolltables seal", "docProps/custom.xml"
+OWN_LISTS = "rerolltables has edited lists"  # a property of a workbook that was refreshed after it had been edited
 PLACEHOLDER = "seal-" + "0" * 32
 
 _SEAL = re.compile(rb"seal-[0-9a-f]{32}")
@@ -29,21 +30,32 @@ def sealed(properties: bytes, workbook: ZipFile) -> bytes:
 
 def is_as_written(path: Path) -> bool:
     try:
-        with ZipFile(path) as workbook, workbook.open(PART) as part:
-            properties = part.read(_LARGEST_PART)
+        with ZipFile(path) as workbook:
+            properties = _properties(workbook)
             return bool(_SEAL.search(properties)) and sealed(properties, workbook) == properties
     except (BadZipFile, KeyError, EOFError, zlib.error, RuntimeError, ValueError):
         return False
 
 
+def has_edited_lists(path: Path) -> bool:
+    """Whether a workbook that is as we wrote it may be the only place that has the user's latest lists."""
+    with ZipFile(path) as workbook:
+        return OWN_LISTS.encode() in _properties(workbook)
+
+
+def _properties(workbook: ZipFile) -> bytes:
+    with workbook.open(PART) as part:
+        return part.read(_LARGEST_PART)
+
+
 @contextmanager
-def edits_kept(paths: Iterable[Path]) -> Iterator[None]:
-    """Around the replacing of these files, keep each workbook that is not as we wrote it, under a dated name."""
+def edits_kept(replacements: Mapping[Path, Path]) -> Iterator[None]:
+    """While each file is replaced by its draft, keep every workbook that holds a person's work, under a dated name."""
     copies: dict[Path, Path] = {}
     try:
-        for path in paths:
+        for path, draft in replacements.items():
             is_workbook = path.suffix.lower() == ".xlsx" and path.is_file() and path.stat().st_size > 0
-            if is_workbook and not is_as_written(path):
+            if is_workbook and (not is_as_written(path) or (has_edited_lists(path) and not has_edited_lists(draft))):
                 copies[path] = _dated_name(path)
                 shutil.copy2(path, copies[path])
         yield
@@ -52,7 +64,7 @@ def edits_kept(paths: Iterable[Path]) -> Iterator[None]:
             copy.unlink(missing_ok=True)
         raise
     for path, copy in copies.items():
-        warn(f"{path.name} was not as rerolltables last wrote it, so it is kept beside the new one, as {copy.name}.")
+        warn(f"{path.name} may hold your own work, so it is kept beside the new one, as {copy.name}.")
 
 
 def _dated_name(path: Path) -> Path:

@@ -19,6 +19,7 @@ class OutputOptions(NamedTuple):
     beside: tuple[str, ...] = ()  # the files in the same folder that a page can link to
     opens_at: tuple[tuple[str, Value], ...] = ()  # the value of each axis in the row that a page opens with
     best: Best = False
+    has_edited_lists: bool = False  # whether a workbook's lists come from its own sheets, which the user has edited
 
     def places(self, default: int) -> int | None:
         """The decimals to write; None for all of them."""

@@ -30,7 +30,16 @@ REROLLS = replace(
     common.REROLLS,
     description="Extra rolls of everything, keeping the best, as with advantage; if negative, keeping the worst.",
     fractional=False,
-    other_spellings=(("yes", 1), ("no", 0), ("true", 1), ("false", 0), ("advantage", 1), ("disadvantage", -1)),
+    other_spellings=(
+        *((word, 1) for word in ("yes", "true", "advantage")),
+        *((word, 0) for word in ("no", "false", "plain", "normal")),
+        ("disadvantage", -1),
+        *(
+            (f"{kept} of {rolls}", sign * (rolls - 1))
+            for kept, sign in (("best", 1), ("worst", -1))
+            for rolls in range(2, 52)
+        ),
+    ),
 )
 
 # These tables always have the margins in points.

@@ -1,13 +1,13 @@
 """The `strike` table."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
-from math import inf, isnan
+from math import isnan
 from typing import Annotated, Any, Unpack
 
-from rerolltables.engine.kernel_progress import reported
 from rerolltables.errors import InputError
+from rerolltables.notation.roll_parser import parse_roll
 from rerolltables.notation.roll_size import MAX_TOTALS, constant_bound, natural_range, size_of
 from rerolltables.notation.rolls import Roll
 from rerolltables.tables import common
@@ -15,10 +15,10 @@ from rerolltables.tables import player_words as words
 from rerolltables.tables.any_roll import shared as any_roll
 from rerolltables.tables.d20 import strike_axes as axes
 from rerolltables.tables.d20.strike_axes import NONE
+from rerolltables.tables.d20.strike_kernel import count_amounts, distribution_kernel, kernel
 from rerolltables.tables.declare.axes import Values
 from rerolltables.tables.declare.columns import Column
-from rerolltables.tables.declare.deferred import np, pd
-from rerolltables.tables.declare.kernel_rows import Results, Rows
+from rerolltables.tables.declare.deferred import pd
 from rerolltables.tables.declare.kind import (
     EXAMPLE,
     Chart,
@@ -27,14 +27,19 @@ from rerolltables.tables.declare.kind import (
     JointLimit,
     Kind,
     Layout,
+    Option,
+    RowsPerCombination,
     SharedKeywords,
     Stated,
+    Variant,
 )
+from rerolltables.tables.declare.number_axis import Numbers
 from rerolltables.tables.declare.presentation import Alternative, Phrase, Presentation
 
 _TOGETHER = common.column_option(
     "The columns of your list that name each attack's build. A build's attacks are one turn, and give one row."
 )
+_BY_AMOUNT = Option("A row for each amount of damage, with its chance and the chance of at least as much.")
 
 
 def _defaults(stated: Stated) -> dict[str, Default]:
@@ -84,35 +89,14 @@ def _check_turn(damages: Sequence[Roll], attacks: Sequence[int], first_hits: Seq
         raise InputError("the attacks can deal too many different totals to compute; use fewer or smaller dice")
 
 
-def _kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
-    from rerolltables.engine.totals.d20_attack import Strike
-    from rerolltables.engine.totals.turn import TurnFigures, TurnSolver
-
-    # NaN is not equal to itself, so for grouping an empty dc becomes infinite. What else is empty plays no part.
-    filled = {name: np.nan_to_num(rows[name]).astype(int) for name in ("armor", "save")}
-    comparable = Rows({**rows.arrays, **filled, "dc": np.nan_to_num(rows["dc"], nan=inf)}, rows.parsed)
-    strikes: list[Strike] = []
-    strike_of_row = np.empty(len(rows), int)
-    for values, same in comparable.groups(*Strike._fields):
-        strike_of_row[same] = len(strikes)
-        fields = dict(zip(Strike._fields, values, strict=True))
-        fields["bonus"] = Roll(()) if fields["bonus"] == NONE else fields["bonus"]
-        fields["first_hit"] = None if fields["first_hit"] == NONE else fields["first_hit"]
-        fields["dc"] = None if fields["dc"] == inf else int(fields["dc"])
-        strikes.append(Strike(**fields))
-
-    attacks = zip(strike_of_row.tolist(), rows["attacks"].tolist(), strict=True)
-    sizes = [1] * len(rows) if rows.group_sizes is None else rows.group_sizes.tolist()
-    turns = [tuple(islice(attacks, size)) for size in sizes]
-    # In this order, turns that differ only in the number of their first attacks follow one another.
-    solver, figures = TurnSolver(), {}
-    for turn in reported(sorted(set(turns), key=lambda turn: turn[::-1])):
-        figures[turn] = solver.solve([(strikes[index], count) for index, count in turn])
-    return dict(zip(TurnFigures._fields, np.array([figures[turn] for turn in turns]).T, strict=True))
-
-
-def _swings(attacks: int, bonus: str) -> str:
-    return f"{words.counted(attacks, 'attack')} at {bonus if bonus.startswith('-') else '+' + bonus}"
+def _swings(attacks: int, roll: str, bonus: str) -> str | None:
+    """Like `2 attacks at +7`, with the bonus that the roll itself may have."""
+    if bonus == NONE:
+        return None
+    whole = str(parse_roll(f"{roll}{'' if bonus.startswith('-') else '+'}{bonus}"))
+    added = re.fullmatch(r"d20([+-].*)?", whole)
+    how = f"at {added[1] or '+0'}" if added else f"with {whole}"
+    return f"{words.counted(attacks, 'attack')} {how}"
 
 
 def _saving(dc: int | None, save: int | None, rerolls: int) -> str | None:
@@ -124,8 +108,6 @@ _PRESENTATION = Presentation(
     fields={"bonus": "5", "damage": "d8+3, 2d6+3", "armor": "10..20", "rerolls": "0, 1", "attacks": "1"},
     opens_at={"damage": "d8+3", "armor": 15, "rerolls": 0},
     sentences=(
-        "{turn}{with_reroll} averages {mean_damage} damage against armor {armor}.",
-        "{turn} averages {mean_damage} damage.",
         "With DC {dc} against {saving}, {damage} averages {mean_damage} damage.",
         "{swings} for {damage}{with_reroll} will hit armor {armor} with a chance of {psuccess}, "
         "and average {mean_damage} damage.",
@@ -135,8 +117,7 @@ _PRESENTATION = Presentation(
         "the whole turn averages {mean_damage} damage.",
     ),
     phrases={
-        "swings": Phrase(("attacks", "bonus"), _swings),
-        "turn": Phrase(("together",), lambda column: "the whole turn"),
+        "swings": Phrase(("attacks", "roll", "bonus"), _swings),
         "with_reroll": Phrase(("rerolls",), words.with_advantage),
         "saving": Phrase(("dc", "save", "rerolls"), _saving),
         "reroll": Phrase(("rerolls",), words.advantage_name),
@@ -147,6 +128,26 @@ _PRESENTATION = Presentation(
         Alternative("rerolls", "{saving}"),
         Alternative("rerolls", "{reroll}"),
         Alternative("damage", "{damage}"),
+    ),
+)
+
+_DISTRIBUTION = Variant(
+    kernel=distribution_kernel,
+    results=(
+        common.unranked(common.chance("probability", "Chance of that damage", "The chance of exactly this damage.")),
+        common.chance("at_least", "Chance of at least that damage", "The chance of this damage or more."),
+    ),
+    rows_per_combination=RowsPerCombination(
+        {"dealt": Numbers("Damage dealt", "The damage of the whole turn.", 0, MAX_TOTALS)},
+        ("roll", "rerolls", "bonus", "armor", "crit", "damage", "attacks", "first_hit", "dc", "save"),
+        count_amounts,
+    ),
+    layout=Layout(("dealt",), ("damage", "rerolls"), "at_least"),
+    chart=Chart("line", "dealt", "rerolls", ("damage",), "at_least"),
+    presentation=Presentation(
+        sentences=("the turn deals {dealt} or more with a chance of {at_least}.",),
+        labels=_PRESENTATION.labels,
+        meanings=_PRESENTATION.meanings,
     ),
 )
 
@@ -164,6 +165,7 @@ def strike(
     dc: Annotated[Values | None, axes.DC] = "none",
     save: Annotated[Values, axes.SAVE, EXAMPLE] = 0,
     together: Annotated[str | None, _TOGETHER] = None,
+    distribution: Annotated[bool, _BY_AMOUNT] = False,
     **shared: Unpack[SharedKeywords],
 ) -> "pd.DataFrame":
     """
@@ -181,7 +183,7 @@ KIND = Kind(
     ),
     question="How much damage does advantage add to my attack?",
     example='--bonus "5,7,5+d4" --armor 15 --damage 2d6+3',
-    kernel=_kernel,
+    kernel=kernel,
     results=(
         replace(common.PSUCCESS, label="Chance of a hit", description="The chance that one attack hits, from 0 to 1."),
         common.chance("pcrit", "Chance of a critical hit", "The chance that one attack is a critical hit."),
@@ -202,5 +204,6 @@ KIND = Kind(
     layout=Layout(("damage", "bonus", "rerolls"), ("armor",), "mean_damage"),
     chart=Chart("line", "armor", "rerolls", ("damage",), "mean_damage"),
     presentation=_PRESENTATION,
+    variants={common.DISTRIBUTION: _DISTRIBUTION},
     block_rows=2**11,
 )

@@ -108,9 +108,16 @@ MAIN_TABLES = ("check", "contest", "strike", "attack", "hand", "opposed")
 
 # How the index and the docs lead a reader from their game to its tables.
 GAMES = {
-    "Any roll: d20, 2d6, dice pools, exploding dice": ("check", "contest", "strike", "outcomes", "totals"),
+    "Any roll: d20, 2d6, dice pools, exploding dice": (
+        "check",
+        "contest",
+        "strike",
+        "outcomes",
+        "totals",
+        "equivalence",
+    ),
     "Choosing what to reroll: sets, runs, symbols and opposed dice": ("hand",),
-    "Wargames": ("attack", "bucket", "modifier", "pool", "equivalence"),
+    "Wargames": ("attack", "bucket", "modifier", "pool"),
     "Fudge and Fate, rerolling single dice": ("fudge", "fudge-advice", "fudge-totals"),
     "One large die, as in the MUD COGG": ("opposed", "target", "worth", "faces"),
 }

@@ -45,6 +45,10 @@ class Rows:
     def take(self, rows: Array) -> "Rows":
         return Rows({name: values[rows] for name, values in self.arrays.items()}, self.parsed)
 
+    def leaders(self) -> "Rows":
+        """The first row of each group. Without groups, every row."""
+        return self if self.group_sizes is None else self.take(np.cumsum(self.group_sizes) - self.group_sizes)
+
     def groups(self, *names: str) -> Iterator[tuple[tuple[Any, ...], Array]]:
         """Each distinct combination of these axes, parsed, with the indices of its rows."""
         from rerolltables.engine.arrays import groups

@@ -3,7 +3,7 @@
 import inspect
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib import import_module
 from typing import Annotated, Any, Literal, NamedTuple, TypedDict, Union, get_args
@@ -141,6 +141,17 @@ class AllValues(NamedTuple):
     values_to_search: Callable[[Rows], Array] | None = None  # for `--nearest`, if `values` leaves out unlikely ones
 
 
+class Variant(NamedTuple):
+    """What a flag like `distribution` makes of a table: other rows and results, for the same axes."""
+
+    kernel: Callable[[Rows, Mapping[str, Any]], Results]
+    results: tuple[Column, ...]
+    rows_per_combination: RowsPerCombination
+    layout: Layout
+    chart: Chart
+    presentation: Presentation
+
+
 @dataclass(eq=False, kw_only=True)
 class Kind:
     """A kind of table. Its name, axes and options are those of its function."""
@@ -168,6 +179,8 @@ class Kind:
     # Takes the values of every axis. It returns notes for the result, or raises an InputError to ask about them.
     review: Callable[[Mapping[str, Sequence[Value]]], Iterable[str]] | None = None
     presentation: Presentation = field(default_factory=Presentation)
+    variants: Mapping[str, Variant] = field(default_factory=dict)  # by the flag that asks for each
+    variant_of: str = ""  # in a variant, that flag
     takes_grids: bool = False  # whether the kernel also takes arrays that broadcast, with a dimension for each axis
     block_rows: int = 640_000  # the most rows in a block; a slow kernel takes fewer, so that workers can share them
 
@@ -192,7 +205,17 @@ class Kind:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle by reference: another process finds the same declaration in its own copy of the module."""
-        return _declared_in, (self.function.__module__,)
+        return _declared_in, (self.function.__module__, self.variant_of)
+
+    @cached_property
+    def variant_kinds(self) -> dict[str, "Kind"]:
+        return {
+            flag: replace(self, **one._asdict(), variants={}, variant_of=flag) for flag, one in self.variants.items()
+        }
+
+    def with_flags(self, flags: Collection[str]) -> "Kind":
+        """The variant that one of these flags asks for, or else this table."""
+        return next((kind for flag, kind in self.variant_kinds.items() if flag in flags), self)
 
     @property
     def title(self) -> str:
@@ -262,6 +285,6 @@ class Kind:
         return Rows(arrays, parsed)
 
 
-def _declared_in(module: str) -> Kind:
+def _declared_in(module: str, flag: str) -> Kind:
     kind: Kind = import_module(module).KIND
-    return kind
+    return kind.with_flags([flag])

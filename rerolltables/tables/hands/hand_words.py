@@ -68,9 +68,8 @@ def _rules(rerolls: int, limit: str, locked: str) -> str:
 def _before(roll: str, against: str, goal: str, rerolls: int, limit: str, locked: str, keep: str) -> str:
     """`keep` is unused. It is empty before rolling, and a phrase with an empty column is skipped."""
     chance = PSUCCESS.show(_chance_before(roll, against, goal, rerolls, limit, locked), 1)
-    return (
-        f"Before rolling, with {_rerolls(rerolls)}, {roll}{_opposed(against)} {_meets(goal)} with a chance of {chance}."
-    )
+    rules = _rules(rerolls, limit, locked)
+    return f"Before rolling, with {rules}, {roll}{_opposed(against)} {_meets(goal)} with a chance of {chance}."
 
 
 @lru_cache(maxsize=256)

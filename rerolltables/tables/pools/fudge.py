@@ -29,10 +29,11 @@ _PRESENTATION = Presentation(
         **words.POOL_PHRASES,
         "rolled": Phrase(("dice", "modifier"), lambda dice, modifier: words.summed_dice(dice, "F", modifier)),
     },
+    labels=words.POOL_LABELS,
     meanings={"strategy": words.strategy_meaning},
     minor_results=words.SHARES,
     alternatives=(Alternative("skill", "{allowed}"),),
-    breakdown=Breakdown("strategy", "Best strategy"),
+    breakdown=Breakdown("strategy", "Best to reroll"),
 )
 
 

@@ -52,11 +52,12 @@ def _in_words(minuses: int, blanks: int, minuses_to_go: int, blanks_to_go: int) 
     return f"Reroll {' and '.join(parts)}" if parts else "Keep them all"
 
 
-def _settled(minuses: int, pluses: int, target: int, chance: float) -> str | None:
-    """What to say when there is nothing to decide, and otherwise None."""
-    if pluses - minuses >= target:
-        return f"This throw already succeeds: its total of {pluses - minuses:+} reaches {target}. Keep them all."
-    return f"A target of {target} cannot be reached from this throw, with these rerolls." if chance == 0 else None
+def _settled(minuses: int, blanks: int, pluses: int, target: int, chance: float, *to_go: int) -> str | None:
+    """What to say when the result is decided, and otherwise None."""
+    if pluses - minuses < target:
+        return f"A target of {target} cannot be reached from this throw, with these rerolls." if chance == 0 else None
+    play = _in_words(minuses, blanks, *to_go) + (": the total may rise, and still succeeds" if any(to_go) else "")
+    return f"This throw already succeeds: its total of {pluses - minuses:+} reaches {target}. {play}."
 
 
 def _dice_showing(minuses: int, blanks: int, pluses: int) -> list[Die]:
@@ -72,10 +73,13 @@ _PRESENTATION = Presentation(
         "{play}. The chance of reaching {target} is then {psuccess}.",
     ),
     phrases={
-        "settled": Phrase(("minuses", "pluses", "target", "psuccess"), _settled),
+        "settled": Phrase(
+            ("minuses", "blanks", "pluses", "target", "psuccess", "reroll_minuses", "reroll_blanks"), _settled
+        ),
         "play": Phrase(("minuses", "blanks", "reroll_minuses", "reroll_blanks"), _in_words),
     },
     advice="play",
+    printed_advice="play",
     throw=Throw("Your dice", ("minuses", "blanks", "pluses"), _dice_showing),
 )
 

@@ -45,6 +45,7 @@ _PRESENTATION = Presentation(
     sentences=("{dice}dF with {played} averages {mean}, and totals exactly {total} with a chance of {probability}.",),
     no_such_row="{dice}dF never totals {total}.",
     phrases=words.POOL_PHRASES,
+    labels=words.POOL_LABELS,
     meanings={"strategy": words.strategy_meaning},
     alternatives=(Alternative("skill", "{allowed}"), Alternative("strategy", "{strategy}")),
 )

@@ -41,10 +41,11 @@ _PRESENTATION = Presentation(
     opens_at={"dice": 2, "die": 6, "skill": 1, "strategy": "one_at_a_time", "target": 9},
     sentences=("{rolled} with {played} reaches {target} with a chance of {psuccess}.",),
     phrases={**words.POOL_PHRASES, "rolled": Phrase(("dice", "die", "modifier"), words.summed_dice)},
+    labels=words.POOL_LABELS,
     meanings={"strategy": words.strategy_meaning},
     minor_results=words.SHARES,
     alternatives=(Alternative("skill", "{allowed}"),),
-    breakdown=Breakdown("strategy", "Best strategy"),
+    breakdown=Breakdown("strategy", "Best to reroll"),
 )
 
 

@@ -4,17 +4,27 @@ from typing import Annotated, Unpack
 
 from rerolltables.engine.wargames.editions import EDITIONS
 from rerolltables.errors import InputError, Remedy
-from rerolltables.notation.effects import (
-    glossary,
-)
+from rerolltables.notation.effects import glossary
 from rerolltables.tables import common
 from rerolltables.tables.declare.axes import Values
 from rerolltables.tables.declare.columns import Column, normalize_name
 from rerolltables.tables.declare.deferred import pd
-from rerolltables.tables.declare.kind import EXAMPLE, Chart, Default, Kind, Layout, SharedKeywords, Stated
+from rerolltables.tables.declare.kind import (
+    EXAMPLE,
+    Chart,
+    Default,
+    Kind,
+    Layout,
+    Option,
+    RowsPerCombination,
+    SharedKeywords,
+    Stated,
+    Variant,
+)
+from rerolltables.tables.declare.number_axis import Numbers
 from rerolltables.tables.declare.presentation import Alternative, Breakdown, Glossary, Phrase, Presentation, Ranking
 from rerolltables.tables.wargames import attack_axes as axes
-from rerolltables.tables.wargames.attack_kernel import kernel
+from rerolltables.tables.wargames.attack_kernel import count_slain, distribution_kernel, kernel
 from rerolltables.tables.wargames.attack_limits import JOINT_LIMITS, SQUADS
 from rerolltables.tables.wargames.attack_review import review_effects
 
@@ -27,6 +37,7 @@ _TOGETHER = common.column_option(
 )
 _SIGMAR_HEADERS = ("rend", "rnd", "health")
 _COST = common.column_option("The column of your list that holds the points. It adds cost and lost_per_100.")
+_BY_NUMBER = Option("A row for each number of models slain, with its chance and the chance of at least as many.")
 
 
 def _defaults(stated: Stated) -> dict[str, Default]:
@@ -64,14 +75,10 @@ _PRESENTATION = Presentation(
         "models": "10",
     },
     opens_at={"hit": 4, "buff": "none"},
-    sentences=(
-        "{squad}{buffed} will inflict {mean_lost} wounds and slay {mean_slain} models, on average.",
-        "{volley}{buffed} will inflict {mean_lost} wounds and slay {mean_slain} models, on average.",
-    ),
+    sentences=("{volley}{buffed} will inflict {mean_lost} wounds and slay {mean_slain} models, on average.",),
     group_sentences=("together{buffed} they inflict {mean_lost} wounds and slay {mean_slain} models, on average.",),
     phrases={
         "volley": Phrase(("attackers", "attacks", "hit"), _volley),
-        "squad": Phrase(("together",), lambda column: "the whole squad"),
         "buffed": Phrase(("buff",), lambda buff: "" if buff == "none" else f", with {buff},"),
     },
     result_labels={"psuccess": "Chance of slaying {needed} or more"},
@@ -85,6 +92,23 @@ _PRESENTATION = Presentation(
     glossary=Glossary("Effects", '"and"', glossary()),
     down=("buff",),
     across=("hit",),
+)
+
+_DISTRIBUTION = Variant(
+    kernel=distribution_kernel,
+    results=(
+        common.unranked(common.chance("probability", "Chance of that many", "The chance of slaying just this many.")),
+        common.chance("at_least", "Chance of at least that many", "The chance of slaying this many or more."),
+    ),
+    rows_per_combination=RowsPerCombination(
+        {"slain": Numbers("Models slain", "How many models are slain.", 0, axes.MODELS.most)}, ("models",), count_slain
+    ),
+    layout=Layout(("slain",), ("buff",), "at_least"),
+    chart=Chart("line", "slain", "buff", y="at_least"),
+    presentation=Presentation(
+        sentences=("the attacks slay {slain} or more with a chance of {at_least}.",),
+        breakdown=Breakdown("buff", "Best buff"),
+    ),
 )
 
 
@@ -111,6 +135,7 @@ def attack(
     edition: Annotated[Values, axes.EDITION] = "40k-10",
     together: Annotated[str | None, _TOGETHER] = None,
     cost: Annotated[str | None, _COST] = None,
+    distribution: Annotated[bool, _BY_NUMBER] = False,
     **shared: Unpack[SharedKeywords],
 ) -> "pd.DataFrame":
     """
@@ -168,5 +193,6 @@ KIND = Kind(
     layout=Layout(("attacks", "strength", "ap", "damage", "save", "wounds", "hit"), ("buff",), "mean_lost"),
     chart=Chart("bar", "hit", "buff", y="gain"),
     presentation=_PRESENTATION,
+    variants={common.DISTRIBUTION: _DISTRIBUTION},
     block_rows=2**18,
 )

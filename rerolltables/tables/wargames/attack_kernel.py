@@ -1,6 +1,7 @@
 """The kernel of the `attack` table: it hands rows to the engine, and adds `gain`, the costs and `ignored`."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from rerolltables.engine.wargames.editions import EDITIONS
@@ -76,6 +77,15 @@ def kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
         results |= {COST: cost, "lost_per_100": 100 * outcome.mean_lost[:count] / np.where(cost > 0, cost, np.nan)}
     ignored = _ignored([_unknown_words(some) for some in effects], place, sizes)
     return results | {"gain": np.where(np.abs(gain) < 1e-13, 0, gain), "ignored": ignored}
+
+
+def count_slain(rows: Rows, options: Mapping[str, Any]) -> Array:
+    return np.asarray(rows.leaders()["models"] + 1)
+
+
+def distribution_kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
+    results = kernel(replace(rows, arrays={**rows.arrays, "needed": rows["position"]}), options)
+    return {"slain": rows.leaders()["position"], "probability": results["pexactly"], "at_least": results["psuccess"]}
 
 
 def _field_of(parsed: ParsedEffect) -> str:

@@ -44,19 +44,32 @@ def _under_rule(rerolls: int, rule: str, budget: int | None) -> str:
 
 
 _PRESENTATION = Presentation(
-    fields={"dice": "10", "target": "2..6", "needed": "all", "rerolls": "0, 1", "rule": "failed", "modifier": "0"},
+    fields={
+        "dice": "10",
+        "target": "2..6",
+        "needed": "all",
+        "rerolls": "0, 1",
+        "rule": "failed",
+        "modifier": "0",
+        "naturals": "off",
+    },
     opens_at={"dice": 10, "target": 4, "needed": 7, "rerolls": 0, "rule": "failed"},
     sentences=(
         "{handful}{at_modifier}{under_rule} will average {mean_hits} hits, "
-        "and score {needed} or more with a chance of {psuccess}.",
+        "and score {needed} or more with a chance of {psuccess}. {natural_rule}",
     ),
     phrases={
         **words.RULE_PHRASES,
         "handful": Phrase(("dice", "die", "target"), lambda dice, die, target: f"{dice}d{die} needing {target}+"),
         "under_rule": Phrase(("rerolls", "rule", "budget"), _under_rule),
     },
+    labels=words.RULE_LABELS,
     meanings={"rule": words.rule_meaning},
-    alternatives=(Alternative("rerolls", "{rerolling}"), Alternative("modifier", "{modifier}")),
+    alternatives=(
+        Alternative("rerolls", "{rerolling}"),
+        Alternative("modifier", "{modifier}"),
+        Alternative("budget", "a budget of {budget}"),
+    ),
     down=("target", "rerolls"),
     across=("needed",),
 )

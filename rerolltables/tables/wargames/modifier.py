@@ -30,7 +30,7 @@ RULE = Words(
     choices.RULES,
 )
 NATURALS = Words(
-    "Naturals",
+    "Natural rolls",
     "Whether a 1 always fails, and whether the top face always succeeds.",
     choices.NATURALS,
 )
@@ -66,10 +66,13 @@ def _reroll_name(rerolls: int, rule: str) -> str:
 
 
 _PRESENTATION = Presentation(
-    fields={"die": "d6", "target": "2..6", "rerolls": "0, 1", "modifier": "0, +1", "rule": "failed"},
+    fields={"die": "d6", "target": "2..6", "rerolls": "0, 1", "modifier": "0, +1", "rule": "failed", "naturals": "off"},
     opens_at={"die": 6, "target": 4, "rerolls": 0, "modifier": 0},
-    sentences=("a {die} needing {target}+{at_modifier}, with {reroll}, passes with a chance of {psuccess}.",),
+    sentences=(
+        "a {die} needing {target}+{at_modifier}, with {reroll}, passes with a chance of {psuccess}. {natural_rule}",
+    ),
     phrases={**words.RULE_PHRASES, "reroll": Phrase(("rerolls", "rule"), _reroll_name)},
+    labels=words.RULE_LABELS,
     meanings={"rule": words.rule_meaning},
     minor_results=words.SHARES,
     alternatives=(Alternative("rerolls", "{reroll}"), Alternative("modifier", "{modifier}")),

@@ -186,7 +186,7 @@ def test_a_handout_of_long_names_starts_on_its_first_page_and_has_no_idle_notes(
 def test_the_fate_handout_is_one_page(browser, shipped, paper):
     page = browser.new_page()
     page.goto((shipped("fate") / "handout.html").as_uri())
-    assert "take +2 100% 100% 100% 99% 94% 81% 62% 38% 19% 6% 1%" in " ".join(page.inner_text("main").split())
+    assert "no invoke 1% 6% 19% 38% 62% 81% 94% 99%" in " ".join(page.inner_text("main").split())
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
     assert "| no invoke | 1% | 6% | 19% | 38% | 62% |" in (shipped("fate") / "invoke.md").read_text()
 

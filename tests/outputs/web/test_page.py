@@ -23,28 +23,6 @@ MANY_ATTACKS = {
 PHONE = {"width": 360, "height": 700}
 
 
-@pytest.fixture
-def explore(new_tab):
-    """Open a table's page. Any console message, script error or request for anything else fails the test."""
-    complaints = []
-
-    def explore(table, fragment="", size=None, before="", **options):
-        rt.write(table, "table.html", **options)
-        page, address = new_tab(), Path("table.html").resolve().as_uri()
-        page.add_init_script(before)
-        if size:
-            page.set_viewport_size(size)
-        page.on("console", lambda message: complaints.append(message.text))
-        page.on("pageerror", complaints.append)
-        page.on("request", lambda request: request.url.startswith((address, "blob:")) or complaints.append(request.url))
-        page.goto(address + fragment)
-        page.wait_for_selector("body[data-ready]")
-        return page
-
-    yield explore
-    assert not complaints
-
-
 def download(page, button="#download-csv"):
     with page.expect_download() as started:
         page.click(button)
@@ -87,19 +65,21 @@ def test_layout_filter_sort_and_download_on_the_standard_table(explore):
     page.fill("#max", "60.5")
     for _ in range(2):
         page.click("#list th:has-text('Chance of success') button")
-    selection = {"where": f"{where} and psuccess=20%..60.5%", "sort": "-psuccess"}
+    selection = {"where": "psuccess=19.995%..60.55%", "sort": "-psuccess"}
     matching = rt.query(table, **selection)
-    assert page.inner_text("#count") == f"{len(matching)} of 121 rows"
-    assert page.locator("#grid td:not(.faded)").count() == len(matching)
+    assert page.inner_text("#count") == f"{len(matching):,} of 48,400 rows"
+    assert page.locator("#grid td:not(:empty)").count() == len(rt.query(matching, where))
     assert page.locator("#list tbody tr").first.locator("td").nth(4).inner_text() == f"{matching.psuccess[0]:.2%}"
-    assert download(page, "#download-rows") == csv_of(table, **selection)
+    assert sorted(download(page).splitlines()) == sorted(csv_of(table, **selection).splitlines())
+    assert page.inner_text("#command").endswith('--where "psuccess>=19.995% and psuccess<=60.55%"')
 
+    page.click("#next")
+    page.locator("#list tbody tr").nth(3).click()
+    assert page.inner_text("#page") == "Rows 26 to 50"
     before = grid(page)
     page.reload()
     page.wait_for_selector("body[data-ready]")
-    assert (grid(page), download(page, "#download-rows")) == (before, csv_of(table, **selection))
-    page.select_option("#scope", "all")
-    assert page.inner_text("#count") == f"{len(rt.query(table, 'psuccess=19.995%..60.55%')):,} of 48,400 rows"
+    assert grid(page) == before
 
 
 @pytest.mark.parametrize(
@@ -245,7 +225,7 @@ def test_fudge_dice_are_tapped_and_stay_where_they_are(explore):
     dice = page.locator(".die")
     assert dice.all_inner_texts() == ["−", "0", "+", "+"]
     dice.nth(0).tap()
-    assert answer_on(page) == "This throw already succeeds: its total of +2 reaches 2. Keep them all."
+    assert answer_on(page).startswith("This throw already succeeds: its total of +2 reaches 2. Keep them all.")
     dice.nth(3).tap()
     assert dice.all_inner_texts() == ["0", "0", "+", "−"] and answer_on(page).startswith("Reroll the minus. ")
     assert "cannot be reached" in pick(page, skill=1, target=4)
@@ -343,3 +323,35 @@ def test_an_old_browser_or_one_with_no_script_is_told_why(browser, has_script):
         page = context.new_page()
         page.goto(Path("t.html").resolve().as_uri())
         assert "needs JavaScript, in a browser from 2023" in page.inner_text("body") and page.is_hidden("#explorer")
+
+
+@pytest.mark.parametrize(("goal", "rerolls", "columns"), [("run>=5,set>=4,sets 3+2", "1,2", 6), ("run>=5", 1, 1)])
+def test_a_printed_sheet_has_every_throw_in_few_tables(explore, goal, rerolls, columns):
+    page = explore(rt.hand(goal=goal, rerolls=rerolls, showing="all"))
+    printed(page)
+    assert page.locator("#printed td").count() == 252 * columns and page.locator("#printed table").count() <= 2
+
+
+def test_fudge_advice_is_one_piece_of_advice_and_prints_for_every_throw(explore):
+    page = explore(rt.fudge_advice(skill=2, target=2), "#at.the dice rolled=− %2B %2B %2B")
+    assert "already succeeds" in answer_on(page) and "Reroll the minus" in answer_on(page)
+    assert details(page)["Minuses to reroll"] == "1" and printed(page)[1] == ["Reroll the minus: 100.0%"]
+    assert page.locator("#printed td").count() == 15
+
+
+def test_a_tap_moves_no_die_and_mixed_dice_are_labelled(explore):
+    page = explore(rt.hand(roll="3d{claw,x,lightning}", goal="claw>=2", rerolls=1, showing="all"), size=PHONE)
+    places = []
+    for _ in range(3):
+        page.locator(".die").first.tap()
+        places.append(page.locator(".die").last.bounding_box())
+    assert places[0] == places[1] == places[2]
+    page = explore(rt.hand(roll="d4+d6", goal="total>=7", rerolls=1, showing="all"))
+    assert page.locator(".dice small").all_inner_texts() == ["d4", "d6"]
+
+
+def test_row_names_stay_in_sight_on_a_phone(explore):
+    page = explore(rt.check(), size=PHONE)
+    box = page.locator("#grid-box").bounding_box()
+    assert page.locator("#grid tbody .outer").first.bounding_box()["x"] >= box["x"]
+    assert page.evaluate("document.querySelector('#grid-box').scrollLeft") > 0

@@ -252,3 +252,27 @@ def test_a_whole_recipe_is_one_workbook_that_can_be_refreshed(ok, office):
     (again,) = office(("all.xlsx", None))
     assert list(again) == list(book)
     assert all(again[name]["cells"] == book[name]["cells"] for name in book if name.endswith(" data"))
+
+
+def test_a_column_that_is_filled_in_later_replaces_the_option_that_filled_it(run, ok):
+    Path("monsters.csv").write_text(MONSTERS + "Troll,\n")
+    ok(f"{FIGHTS} --armor 12 -o t.xlsx")
+    edit("t.xlsx", lambda book: book["monsters"].cell(5, 2, 19))
+    assert "only after a refresh" in rt.read("t.xlsx").attrs["notes"][-1]
+    assert run("refresh t.xlsx").status == 0 and rt.read("t.xlsx").armor[:4].tolist() == [10, 21, 14, 19]
+
+
+def test_an_option_that_overruled_a_column_still_does_after_a_refresh(ok):
+    Path("monsters.csv").write_text("Monster,AC,Save Bonus\nRat,10,1\nOgre,14,2\n")
+    ok("strike --rows-from monsters.csv --damage 8d6 --dc none,15 --armor 12 -o t.xlsx")
+    ok("refresh t.xlsx")
+    assert set(rt.read("t.xlsx").armor) == {12}
+
+
+def test_lists_that_were_edited_and_refreshed_are_kept_when_the_first_command_runs_again(run, ok):
+    ok(f"{FIGHTS} -o t.xlsx")
+    edit("t.xlsx", lambda book: book["monsters"].append(["Wyrm", 19]))
+    run("refresh t.xlsx")
+    kept_files()[0].unlink()
+    ok("refresh t.xlsx")
+    assert "kept beside" in run(f"{FIGHTS} -o t.xlsx").err and "Wyrm" in set(rt.read(kept_files()[0]).Monster)

@@ -9,13 +9,14 @@ const FEW_VALUES = 3; // with no more than this, every other value of an axis is
 const CLOSE_SHARE = 0.15;
 const LONGEST_BREAKDOWN = 12;
 
-// `winning` is "highest" or "lowest" if the reader has said which wins a ranking.
-export function showAnswer(selection, winning, choose) {
+export function showAnswer({ selection, value, settings }, choose) {
   const { table, row } = selection;
   const breakdowns =
-    row === undefined ? [] : table.answer.breakdowns.map((one) => breakdownOf(selection, one, winning));
+    row === undefined ? [] : table.answer.breakdowns.map((one) => breakdownOf(selection, one, value, settings.best));
   const shownBreakdowns = breakdowns.filter((one) => one.rows.length > 1);
-  byId("sentence").replaceChildren(...(row === undefined ? [noSuchRow(selection)] : sentenceOf(selection)));
+  const { pieces, conditions } = row === undefined ? { pieces: [noSuchRow(selection)] } : sentenceOf(selection, value);
+  byId("sentence").replaceChildren(...pieces);
+  byId("conditions").textContent = conditions?.length ? `With ${listed(conditions)}.` : "";
   const comparisons = row === undefined ? [] : [alternativesOf(selection), ...shownBreakdowns.map(verdictOf)];
   byId("comparison").textContent = comparisons.filter(Boolean).join(" ");
   byId("nearest").hidden = row !== undefined;
@@ -54,26 +55,44 @@ function capitalized(text) {
   return /^d[\d%F{]/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-function sentenceOf({ table, row }) {
+// The sentence, and the conditions: each axis that made its figure, and that the sentence itself does not state.
+function sentenceOf({ table, row }, inCells) {
   const nameOf = (key) => (key.style === "text" ? shown(key, row) : `${key.label.toLowerCase()} ${shown(key, row)}`);
   const names = table.names.map((keys) => keys.map(table.named).map(nameOf).join(", "));
   const lead = names.length ? `${names.join(" against ")}: ` : "";
   const problem = table.named("problem")?.cells?.[row];
-  if (problem) return [`${lead}this row has no results. ${problem}`];
-  const measure = table.named(table.answer.measure);
-  const pieces = table.answer.sentences.map((template) => filled(table, template, row)).find(Boolean) ?? [
-    `${measure.label}: `,
-    make("strong", {}, spelledOut(measure, row, 2) || "none"),
-  ];
+  if (problem) return { pieces: [`${lead}this row has no results. ${problem}`] };
+  const template = table.answer.sentences.find((one) => filled(table, one, row)) ?? "";
+  const said = namesIn(template).flatMap((name) => {
+    const phrase = table.answer.phrases[name];
+    return phrase ? phrase.said[phrase.codes[row]] : name;
+  });
+  const pieces = filled(table, template, row);
+  if (!template || (inCells.name !== table.answer.measure && !said.includes(inCells.name))) {
+    const figure = make("strong", {}, spelledOut(inCells, row, 1) || "none");
+    pieces.push(`${template ? " " : ""}${labelFor(table, inCells, row)}: `, figure, ".");
+  }
+  const unsaid = table.columns.filter((column) => column.isAxis && !said.includes(column.name) && column.isInFile);
+  const conditions = unsaid.map((column) => column.levels[column.codes[row]].condition).filter(Boolean);
   const [first, ...rest] = pieces;
-  return [lead, lead || typeof first !== "string" ? first : capitalized(first), ...rest];
+  return { pieces: [lead, lead || typeof first !== "string" ? first : capitalized(first), ...rest], conditions };
+}
+
+function namesIn(template) {
+  return [...template.matchAll(/\{(\w+)\}/g)].map((match) => match[1]);
 }
 
 function noSuchRow(selection) {
   const { table } = selection;
   // The table's template blames the key that it names last, so use it only if some row matches all the other keys.
-  const names = [...table.answer.noSuchRow.matchAll(/\{(\w+)\}/g)].map((match) => table.named(match[1]));
-  if (names.length && names.every((column) => selection.level(column)) && selection.rowsAlong([names.at(-1)]).length) {
+  const names = namesIn(table.answer.noSuchRow).map(table.named);
+  const isWhole = !table.condition && !table.isFiltered; // otherwise the row may only have been left out
+  if (
+    isWhole &&
+    names.length &&
+    names.every((column) => selection.level(column)) &&
+    selection.rowsAlong([names.at(-1)]).length
+  ) {
     return table.answer.noSuchRow.replace(/\{(\w+)\}/g, (_, name) => selection.level(table.named(name)).shown);
   }
   const values = table.keys.map((key) => `${key.label.toLowerCase()} ${selection.level(key).shown || "none"}`);
@@ -126,15 +145,17 @@ function matchOf(selection, key, numbers, other, nameOf) {
     : `, between ${nameOf(below)} and ${nameOf(above)}`;
 }
 
-function breakdownOf(selection, { axis, best, also, winning: usual }, asked) {
+// A ranking is by what is in the cells. `asked` is "highest" or "lowest" if the reader has said which wins.
+function breakdownOf(selection, { axis, best, also, winning: usual }, measure, asked) {
   const { table } = selection;
-  const [key, measure] = [table.named(axis), table.named(table.answer.measure)];
+  const key = table.named(axis);
   const rows = selection.rowsFor(key).filter((row) => !Number.isNaN(measure.numbers[row]));
   const winning = best && (asked || usual[measure.name]);
   const isLowest = winning === "lowest";
   if (winning) rows.sort((a, b) => (isLowest ? -1 : 1) * (measure.numbers[b] - measure.numbers[a]));
   const winners = winning ? rows.filter((row) => measure.numbers[row] === measure.numbers[rows[0]]) : [];
-  return { key, measure, rows, best: isLowest ? "Lowest" : best, winners, also: also.map(table.named) };
+  const others = also.map(table.named).filter((column) => column !== measure);
+  return { key, measure, rows, best: isLowest ? "Lowest" : best, winners, also: others };
 }
 
 // It names every winner, unless all are equal.

@@ -14,7 +14,10 @@ export class DiceTray {
   show(dice) {
     if (throwKey(dice) === throwKey(this.dice)) return;
     this.dice = dice.map((die) => ({ ...die }));
-    const parts = this.dice.map((die, place) => this.button(die, place));
+    const isMixed = new Set(dice.map((die) => die.faces.join())).size > 1;
+    const parts = this.dice.map((die, place) =>
+      make("span", {}, this.button(die, place), ...(isMixed ? [make("small", {}, kindName(die))] : [])),
+    );
     const firstOfTheirs = dice.findIndex((die) => die.isTheirs);
     if (firstOfTheirs >= 0) parts.splice(firstOfTheirs, 0, make("span", {}, "vs"));
     this.element.replaceChildren(...parts);
@@ -22,6 +25,8 @@ export class DiceTray {
 
   button(die, place) {
     const button = make("button", { type: "button", className: "die" });
+    // It is as wide as its longest face, so that a tap never moves the other dice.
+    button.style.width = `max(3rem, ${Math.max(...die.faces.map((face) => face.length)) * 1.15 + 1.5}ch)`;
     const draw = () => {
       button.textContent = die.showing;
       button.setAttribute(
@@ -56,6 +61,11 @@ export function areAllThrows(throws) {
   }
   const first = kinds(throws[0]);
   return throws.every((dice) => kinds(dice) === first) && new Set(throws.map(throwKey)).size === possible;
+}
+
+function kindName({ faces }) {
+  const isNumbered = faces.every((face, place) => face === String(place + 1));
+  return isNumbered ? `d${faces.length}` : faces.join(" ");
 }
 
 function kindOf(die) {

@@ -33,3 +33,9 @@ export function counted(number, noun) {
 export function range(first, stop) {
   return Array.from({ length: stop - first }, (_, at) => first + at);
 }
+
+export function download(blob, fileName) {
+  const href = URL.createObjectURL(blob);
+  make("a", { href, download: fileName }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -3,19 +3,27 @@
 import { replaceInAddress, saveInAddress } from "./address.js";
 import { labelFor, showAnswer } from "./answer.js";
 import { byId, listed, make } from "./dom.js";
+import { ChanceFilter } from "./filter.js";
 import { Grid } from "./grid.js";
-import { RowList, chanceFilter } from "./list.js";
+import { GridGraph } from "./grid_graph.js";
+import { RowList } from "./list.js";
 import { SelectionMenus, addLayoutMenus, showLayoutMenus } from "./menus.js";
+import { printGrid } from "./printout.js";
 import { Selection } from "./selection.js";
 import { prepareTable, spelledOut } from "./table.js";
 import { layoutSettings, readSettings, selectionSettings, viewOf } from "./view.js";
 
 export class Explorer {
   // Under a form, the keys in the grid get no menus, because the form has just listed their values.
-  constructor({ isUnderForm }) {
-    this.isUnderForm = isUnderForm;
+  // `onDraw` is called whenever the screen has changed.
+  constructor({ isUnderForm, onDraw }) {
+    Object.assign(this, { isUnderForm, onDraw });
     this.settings = readSettings();
     this.grid = new Grid((selection, isByKeys) => this.choose(selection, isByKeys ? this.grid : null));
+    this.graph = new GridGraph((place, isByKeys) => this.grid.chooseCell(place, isByKeys));
+    this.filter = new ChanceFilter((settings, run) => this.change(settings, run));
+    addEventListener("beforeprint", () => this.hasAnswer && printGrid(this.grid, this.view));
+    addEventListener("afterprint", () => byId("printed").replaceChildren());
     this.list = new RowList(
       (settings, run) => this.change(settings, run),
       (row) => this.table.hasGrid && this.choose(Selection.ofRow(this.table, row)),
@@ -46,7 +54,6 @@ export class Explorer {
         make("dd", {}, `${label}. ${description}`),
       ]),
     );
-    for (const id of ["choice", "answer", "pivot", "in-cell", "layout", "print"]) byId(id).hidden = !table.hasGrid;
     byId("explorer").hidden = false;
     this.draw();
     if (this.isUnderForm) this.correctAddress();
@@ -72,18 +79,22 @@ export class Explorer {
 
   draw() {
     const { table } = this;
+    this.filter.apply(table, this.settings);
     const view = (this.view = viewOf(table, this.settings));
-    if (table.hasGrid) {
-      const isWithinLimits = chanceFilter(table, view.settings);
-      showAnswer(view.selection, view.settings.best, (selection) => this.choose(selection));
+    this.hasAnswer = table.hasGrid && table.rows.length > 0;
+    for (const id of ["choice", "answer", "pivot", "in-cell", "layout", "print"]) byId(id).hidden = !this.hasAnswer;
+    if (this.hasAnswer) {
+      showAnswer(view, (selection) => this.choose(selection));
       showDetails(view.selection, view.value);
       showLayoutMenus(view);
-      this.grid.show(view, (row) => !isWithinLimits(row));
+      this.grid.show(view);
+      this.graph.show(this.grid);
       const needNoMenus = this.isUnderForm && !this.grid.isInParts ? [...view.down, ...view.across] : [];
       this.menus.show(view.selection, needNoMenus);
       this.sayNotFound(this.isUnderForm ? [] : view.unknown);
     }
-    this.list.show(table, view, table.hasGrid ? this.grid.rows : undefined);
+    this.list.show(table, view);
+    this.onDraw();
   }
 
   sayNotFound(values) {

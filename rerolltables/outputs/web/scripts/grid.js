@@ -1,11 +1,11 @@
-// The grid that contains the selected row. The keys that are laid out vary, and every other key has its chosen value.
+// The grid that contains the selected row.
 
-import { byId, listed, make, range } from "./dom.js";
+import { byId, listed, make, menu, range } from "./dom.js";
+import { Layout } from "./layout.js";
 import { shown } from "./table.js";
 
 // A larger grid is shown a part at a time, so that drawing stays quick.
 const PART_SIZES = [100, 50];
-const PRINTED_CHARACTERS = 125; // across A4 or Letter
 const KEY_STEPS = {
   ArrowUp: [-1, 0],
   ArrowDown: [1, 0],
@@ -17,42 +17,6 @@ const KEY_STEPS = {
   End: [0, Infinity],
 };
 
-// One side of the grid: the distinct combinations of its keys among some rows, in order.
-class Side {
-  constructor(keys, rows) {
-    this.keys = keys;
-    const lines = new Map(rows.map((row) => [this.number((key) => key.codes[row]), row]));
-    const numbers = [...lines.keys()].sort((a, b) => a - b);
-    this.samples = numbers.map((number) => lines.get(number)); // a row for each line
-    this.places = new Map(numbers.map((number, place) => [number, place]));
-    this.length = numbers.length;
-  }
-
-  number(codeOf) {
-    return this.keys.reduce((number, key) => number * key.levels.length + codeOf(key), 0);
-  }
-
-  placeOf(codeOf) {
-    return this.places.get(this.number(codeOf));
-  }
-
-  codesAt(place) {
-    return this.keys.map((key) => [key, key.codes[this.samples[place]]]);
-  }
-
-  // The headings of one key for some lines, as [first line, span]. An outer heading spans those inside it.
-  headings(depth, places) {
-    const spans = [];
-    const code = (place) => this.keys[depth].codes[this.samples[place]];
-    for (const place of places) {
-      const last = spans.at(-1);
-      if (last && depth < this.keys.length - 1 && code(last[0]) === code(place)) last[1] += 1;
-      else spans.push([place, 1]);
-    }
-    return spans;
-  }
-}
-
 export class Grid {
   // `choose` takes a new selection, and whether the arrow keys made it.
   constructor(choose) {
@@ -60,78 +24,67 @@ export class Grid {
     this.element = byId("grid");
     this.element.onclick = ({ target }) => target.place && this.chooseCell(target.place, false);
     this.element.onkeydown = (event) => this.move(event);
-    addEventListener("resize", () => this.sides && this.pinLabels());
-    addEventListener("beforeprint", () => this.sides && byId("printed").replaceChildren(...this.printedTables()));
-    addEventListener("afterprint", () => byId("printed").replaceChildren());
+    addEventListener("resize", () => this.layout && this.pinLabels());
   }
 
   get isInParts() {
-    return this.sides.some((side, at) => side.length > PART_SIZES[at]);
+    return this.layout.sides.some((side, at) => side.length > PART_SIZES[at]);
   }
 
-  // `isFaded` says whether the filter leaves a row out.
-  show(view, isFaded) {
+  show(view) {
     const { selection, down, across, value, settings } = view;
     const held = selection.table.keys.filter((key) => ![...down, ...across].includes(key));
     const heldCodes = held.map((key) => selection.codes.get(key));
-    const drawn = JSON.stringify([view.slots, value.name, heldCodes, settings.min, settings.max]);
+    const drawn = JSON.stringify([view.slots, value.name, heldCodes, settings.min, settings.max, settings.best]);
     const isNew = drawn !== this.drawn || selection.table !== this.selection.table;
-    Object.assign(this, { selection, value, isFaded, drawn });
-    if (isNew) this.layOut(down, across, held);
-    this.place = this.sides.map((side) => side.placeOf((key) => selection.codes.get(key)));
+    Object.assign(this, { selection, value, drawn });
+    if (isNew) this.layOut(view, held);
+    this.place = this.layout.placeOf((key) => selection.codes.get(key));
     const starts = this.place.map((place = 0, at) => place - (place % PART_SIZES[at]));
     if (isNew || String(starts) !== String(this.starts)) this.draw(starts);
     this.mark();
   }
 
-  layOut(down, across, held) {
+  layOut(view, held) {
     const { selection, value } = this;
-    this.rows = selection.rowsAlong([...down, ...across]);
-    this.sides = [new Side(down, this.rows), new Side(across, this.rows)];
-    this.cells = new Map(
-      this.rows.map((row) => [String(this.sides.map((side) => side.placeOf((key) => key.codes[row]))), row]),
-    );
-    this.scale = colourScale(value, this.rows);
+    this.layout = new Layout(selection, view.down, view.across);
+    this.scale = colourScale(value, this.layout.rows);
+    this.best = bestRows(this.layout, view);
     const values = held.map((key) => `${key.label.toLowerCase()} ${selection.level(key).shown || "none"}`);
     byId("grid-title").textContent = value.label;
     byId("grid-held").textContent = values.length ? `For ${listed(values)}.` : "";
-    byId("grid-box").hidden = !this.rows.length;
+    byId("grid-best").textContent = this.best.size ? "The best choice is underlined." : "";
+    byId("grid-box").hidden = !this.layout.rows.length;
   }
 
   draw(starts) {
     this.starts = starts;
-    const [rows, cols] = this.sides.map((side, at) =>
+    const [rows, cols] = this.layout.sides.map((side, at) =>
       range(starts[at], Math.min(starts[at] + PART_SIZES[at], side.length)),
     );
-    this.element.replaceChildren(...this.tableParts(rows, cols));
+    this.element.replaceChildren(...this.layout.tableParts(rows, cols, (place) => this.cell(place)));
     this.pinLabels();
     byId("grid-parts").replaceChildren(...["Rows", "Columns"].flatMap((noun, at) => this.partMenu(noun, at)));
   }
 
-  // The labels at the left stay in sight while the cells scroll. On a narrow screen, only the inner ones do.
+  // The labels at the left stay in sight while the cells scroll.
   pinLabels() {
     const [outer, inner] = [".outer", ".inner"].map(
       (name) => this.element.querySelector(`tbody ${name}`)?.offsetWidth ?? 0,
     );
-    const pinned = outer + inner < byId("grid-box").clientWidth / 2 ? outer : 0;
-    this.element.style.setProperty("--inner-left", `${pinned}px`);
-    this.element.style.setProperty("--outer-left", `${pinned - outer}px`);
-    this.labelWidth = pinned + inner;
+    this.element.style.setProperty("--inner-left", `${outer}px`);
+    this.labelWidth = outer + inner;
   }
 
   partMenu(noun, at) {
-    const [side, size] = [this.sides[at], PART_SIZES[at]];
+    const [side, size] = [this.layout.sides[at], PART_SIZES[at]];
     if (side.length <= size) return [];
-    const name = (place) =>
-      side
-        .codesAt(place)
-        .map(([key, code]) => key.levels[code].shown)
-        .join(" ");
     const parts = range(0, Math.ceil(side.length / size)).map((part) => {
       const [first, last] = [part * size, Math.min((part + 1) * size, side.length) - 1];
-      return make("option", { value: first, selected: first === this.starts[at] }, `${name(first)} to ${name(last)}`);
+      return [first, `${side.nameAt(first)} to ${side.nameAt(last)}`];
     });
-    const select = make("select", { name: noun }, ...parts);
+    const select = menu({ name: noun }, parts);
+    select.value = this.starts[at];
     select.onchange = () => {
       this.draw(this.starts.with(at, Number(select.value)));
       this.mark();
@@ -140,46 +93,19 @@ export class Grid {
     return [make("label", { className: "field" }, make("span", {}, `${noun} shown`), select)];
   }
 
-  tableParts(rows, cols) {
-    const [down, across] = this.sides;
-    const text = (side, depth, place) => shown(side.keys[depth], side.samples[place]);
-    const corner = (words, colSpan) => make("th", { className: "corner outer", colSpan }, words);
-    const label = (depth, properties, words) => {
-      const heading = make("th", { title: words, ...properties }, words);
-      heading.classList.add(depth < down.keys.length - 1 ? "outer" : "inner");
-      return heading;
-    };
-    const head = across.keys.map((key, depth) => {
-      const headings = across.headings(depth, cols).map(([place, colSpan]) => {
-        return make("th", { scope: "col", colSpan, className: colSpan > 1 ? "group" : "" }, text(across, depth, place));
-      });
-      return make("tr", {}, corner(`${key.label} →`, down.keys.length || 1), ...headings);
-    });
-    if (down.keys.length) {
-      const titles = down.keys.map((key, depth) => label(depth, { className: "corner down" }, `${key.label} ↓`));
-      head.push(make("tr", {}, ...titles, make("th", { colSpan: cols.length })));
-    }
-    const spans = down.keys.map((_, depth) => new Map(down.headings(depth, rows)));
-    const body = rows.map((row) => {
-      const labels = spans.flatMap((spanAt, depth) =>
-        spanAt.has(row) ? [label(depth, { scope: "row", rowSpan: spanAt.get(row) }, text(down, depth, row))] : [],
-      );
-      const className = spans.length > 1 && spans[0].has(row) ? "group" : "";
-      const cells = cols.map((col) => this.cell([row, col]));
-      return make("tr", { className }, ...(labels.length ? labels : [make("th")]), ...cells);
-    });
-    return [make("thead", {}, ...head), make("tbody", {}, ...body)];
+  cell(place) {
+    const row = this.layout.rowAt(place);
+    const cell = make("td", { place });
+    if (row !== undefined) this.fill(cell, row);
+    return cell;
   }
 
-  cell(place) {
-    const row = this.cells.get(String(place));
-    const cell = make("td", { place });
-    if (row === undefined) return cell;
+  fill(cell, row) {
     cell.textContent = shown(this.value, row, 1);
     const share = Math.max(-1, Math.min(1, this.scale(this.value.numbers[row]) || 0));
     cell.style.setProperty("--share", Math.abs(share).toFixed(3));
-    cell.className = this.isFaded(row) ? "faded" : share < 0 ? "negative" : "";
-    return cell;
+    cell.classList.toggle("negative", share < 0);
+    cell.classList.toggle("best", this.best.has(row));
   }
 
   // Mark the chosen cell, and scroll the grid, but not the page, until it is in sight.
@@ -188,7 +114,7 @@ export class Grid {
     earlier?.removeAttribute("aria-selected");
     earlier?.removeAttribute("id");
     this.element.removeAttribute("aria-activedescendant");
-    const cell = this.cellAt(this.element, this.place);
+    const cell = [...this.element.querySelectorAll("td")].find(({ place }) => String(place) === String(this.place));
     if (!cell) return;
     cell.id = "chosen-cell";
     cell.setAttribute("aria-selected", "true");
@@ -206,51 +132,49 @@ export class Grid {
     );
   }
 
-  cellAt(table, place) {
-    return [...table.querySelectorAll("td")].find((cell) => cell.place[0] === place[0] && cell.place[1] === place[1]);
-  }
-
   chooseCell(place, isByKeys) {
-    this.choose(this.selection.with(this.sides.flatMap((side, at) => side.codesAt(place[at]))), isByKeys);
+    this.choose(this.selection.with(this.layout.codesAt(place)), isByKeys);
   }
 
+  // The arrow keys pass over the cells that have no row.
   move(event) {
     const step = KEY_STEPS[event.key];
     if (!step || event.altKey || event.ctrlKey || event.metaKey) return; // Alt+Left is the browser's Back
     event.preventDefault();
-    const within = (place = 0, at) => Math.max(0, Math.min(this.sides[at].length - 1, place + step[at]));
-    this.chooseCell(this.place.map(within), true);
+    const lengths = this.layout.sides.map((side) => side.length);
+    const within = (place, at) => Math.max(0, Math.min(lengths[at] - 1, place));
+    const first = this.place.map((place = 0, at) => within(place + step[at], at));
+    const isInside = (place) => place.every((line, at) => line === within(line, at));
+    let place = first;
+    while (isInside(place) && this.layout.rowAt(place) === undefined) {
+      place = place.map((line, at) => line + Math.sign(step[at]));
+    }
+    this.chooseCell(isInside(place) ? place : first, true);
   }
+}
 
-  // The whole grid, cut into tables that each fit across a page.
-  printedTables() {
-    const [down, across] = this.sides;
-    const longest = (texts) => texts.reduce((most, text) => Math.max(most, text.length), 0);
-    const labels = (side, key) => side.samples.map((row) => shown(key, row));
-    const left = down.keys.reduce((sum, key) => sum + 2 + longest([key.label, ...labels(down, key)]), 0);
-    const headings = across.keys.slice(-1).flatMap((key) => labels(across, key).flatMap((text) => text.split(" ")));
-    const width = 2 + longest([...headings, ...this.rows.map((row) => this.printedText(row))]);
-    const count = Math.ceil(across.length / Math.max(Math.floor((PRINTED_CHARACTERS - left) / width), 1));
-    const size = Math.ceil(across.length / count);
-    return range(0, Math.ceil(across.length / size) || 0).map((part) => {
-      const cols = range(part * size, Math.min((part + 1) * size, across.length));
-      const table = make("table", { className: "grid" }, ...this.tableParts(range(0, down.length), cols));
-      for (const cell of table.querySelectorAll("td")) {
-        const row = this.cells.get(String(cell.place));
-        if (row !== undefined) cell.textContent = this.printedText(row);
-      }
-      this.cellAt(table, this.place)?.setAttribute("aria-selected", "true");
-      return table;
-    });
+// The rows that win their line of the grid, if what a player chooses among is all that varies along that line.
+function bestRows(layout, { selection, value, settings }) {
+  const best = new Set();
+  const choices = selection.table.answer.breakdowns.filter((one) => one.best);
+  for (const { axis, winning } of choices) {
+    const at = layout.sides.findIndex(({ keys }) => keys.length === 1 && keys[0].name === axis);
+    const sign = { highest: 1, lowest: -1 }[settings.best || winning[value.name]];
+    if (at < 0 || !sign) continue;
+    const lines = new Map();
+    for (const row of layout.rows.filter((one) => !Number.isNaN(value.numbers[one]))) {
+      const line = layout.sides[1 - at].placeOf((key) => key.codes[row]);
+      if (!lines.has(line)) lines.set(line, []);
+      lines.get(line).push(row);
+    }
+    for (const rows of lines.values()) {
+      const top = rows.reduce((most, row) => Math.max(most, sign * value.numbers[row]), -Infinity);
+      const winners = rows.filter((row) => sign * value.numbers[row] === top);
+      if (winners.length < rows.length) for (const row of winners) best.add(row);
+    }
+    break;
   }
-
-  // Nobody can tap a cell on paper, so there it also says what to do.
-  printedText(row) {
-    const { phrases, printedAdvice, measure } = this.selection.table.answer;
-    const phrase = this.value.name === measure ? phrases[printedAdvice] : undefined;
-    const advice = phrase?.texts[phrase.codes[row]];
-    return (advice ? `${advice}: ` : "") + shown(this.value, row, 1);
-  }
+  return best;
 }
 
 // A function from a figure to its share of the full colour. Chances of success share one scale. Anything else is

@@ -1,18 +1,25 @@
 // Start a page that carries its own table.
 
-import { byId, counted, range } from "./dom.js";
+import { byId, counted, download } from "./dom.js";
 import { Explorer } from "./explorer.js";
-import { downloadRows } from "./list.js";
+import { commandWith } from "./filter.js";
+import { csvOf } from "./table.js";
 
 async function start() {
   const bytes = Uint8Array.from(atob(byId("data").textContent), (letter) => letter.charCodeAt(0));
   const data = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
-  const explorer = new Explorer({ isUnderForm: false });
+  const onDraw = () => {
+    const { rows, condition, command } = explorer.table;
+    byId("row-count").textContent = counted(rows.length, "row");
+    byId("command").textContent = commandWith(command, condition);
+    // The files beside the page have every row.
+    for (const link of document.querySelectorAll(".downloads a")) link.hidden = Boolean(condition);
+  };
+  const explorer = new Explorer({ isUnderForm: false, onDraw });
   explorer.open(data);
   const { table } = explorer;
-  byId("download-csv").onclick = () => downloadRows(table, range(0, table.length), `${table.name}.csv`);
-  byId("row-count").textContent = counted(table.length, "row");
-  byId("command").textContent = table.command;
+  byId("download-csv").onclick = () =>
+    download(new Blob([csvOf(table, explorer.list.sortedRows)], { type: "text/csv" }), `${table.name}.csv`);
   byId("status").hidden = true;
   document.body.dataset.ready = "true";
 }

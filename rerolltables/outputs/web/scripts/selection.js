@@ -1,7 +1,5 @@
 // The one selection: a value for each of the table's keys. Everything on the screen is drawn from it.
 
-import { range } from "./dom.js";
-
 export class Selection {
   // `codes` maps each key to the index of its chosen value.
   constructor(table, codes) {
@@ -27,7 +25,7 @@ export class Selection {
 
   // The rows that have the chosen value of every key but the free ones.
   rowsAlong(free) {
-    let rows = range(0, this.table.length);
+    let { rows } = this.table;
     for (const [key, code] of this.codes) {
       if (!free.includes(key)) rows = rows.filter((row) => key.codes[row] === code);
     }
@@ -43,7 +41,7 @@ export class Selection {
   // The row that differs in the fewest keys, and then by the least.
   nearestRow() {
     let [nearest, least] = [0, Infinity];
-    for (let row = 0; row < this.table.length; row++) {
+    for (const row of this.table.rows) {
       let distance = 0;
       for (const [key, code] of this.codes) {
         if (key.codes[row] !== code) distance += 1 + Math.abs(key.codes[row] - code) / (10 * key.levels.length);

@@ -13,6 +13,7 @@ export function prepareTable(table) {
     }
   }
   table.named = (name) => table.columns.find((column) => column.name === name);
+  table.rows = Array.from({ length: table.length }, (_, row) => row); // those that the filter keeps
   table.keys = table.keys.map(table.named);
   table.results = table.columns.filter((column) => column.numbers);
   table.chance = [table.named(table.answer.measure), ...table.results].find((column) => column?.isChance);
@@ -24,19 +25,24 @@ export function cellText(column, row) {
   return column.levels ? column.levels[column.codes[row]].text : column.cells[row];
 }
 
-// A cell as people read it. A chance that is neither 0 nor 1 never shows as either.
+// A cell as people read it.
 export function shown(column, row, decimals) {
   if (column.levels) return column.levels[column.codes[row]].shown;
   if (column.figures === undefined || column.cells[row] === "") return column.cells[row];
   const number = column.numbers[row];
   if (column.style === "decimal") return rounded(number, decimals + 1);
-  const [text, step] = [rounded(number * 100, decimals), 10 ** -decimals];
-  if (column.isChance && number > 0 && Number(text) === 0) return `<${step.toFixed(decimals)}%`;
-  if (column.isChance && number < 1 && Number(text) === 100) return `>${(100 - step).toFixed(decimals)}%`;
+  return column.isChance ? shownChance(number, decimals) : `${rounded(number * 100, decimals)}%`;
+}
+
+// A chance that is neither 0 nor 1 never shows as either.
+export function shownChance(chance, decimals) {
+  const [text, step] = [rounded(chance * 100, decimals), 10 ** -decimals];
+  if (chance > 0 && Number(text) === 0) return `<${step.toFixed(decimals)}%`;
+  if (chance < 1 && Number(text) === 100) return `>${(100 - step).toFixed(decimals)}%`;
   return `${text}%`;
 }
 
-// The same, but a very small chance is given as odds, and a very large one gets more decimals.
+// Like `shown`, but a very small chance is given as odds, and a very large one gets more decimals.
 export function spelledOut(column, row, decimals) {
   const chance = column.isChance && column.numbers ? column.numbers[row] : 0;
   if (chance > 0.999 && chance < 1) return shown(column, row, Math.max(decimals, 3));

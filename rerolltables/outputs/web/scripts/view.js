@@ -1,7 +1,7 @@
 // What the reader has chosen, kept in the address after "#" so that a view can be bookmarked and shared.
 //
-// The settings are texts: "at.KEY" for the selection, the layout's slots, "value", "best", and the list's "min",
-// "max", "scope" and "sort". One that is missing, or that does not fit the table, has its default.
+// The settings are texts: "at.KEY" for the selection, the layout's slots, "value", "best", and the filter's
+// "min" and "max", and the list's "sort". One that is missing, or that does not fit the table, has its default.
 
 import { Selection } from "./selection.js";
 
@@ -35,7 +35,11 @@ export function viewOf(table, settings) {
     if (code < 0 && text !== undefined) unknown.push(`${key.label} ${text}`);
     codes.set(key, code < 0 ? key.codes[table.openingRow] : code);
   }
-  return { settings, slots, down, across, value, unknown, selection: new Selection(table, codes) };
+  let selection = new Selection(table, codes);
+  if (selection.row === undefined && table.condition && table.rows.length) {
+    selection = Selection.ofRow(table, selection.nearestRow()); // the filter has left out the row that was chosen
+  }
+  return { settings, slots, down, across, value, unknown, selection };
 }
 
 function slotsOf(table, settings) {

@@ -18,6 +18,7 @@ from rerolltables.outputs.writing.workbook.sheet_rows import SheetRows
 from rerolltables.outputs.writing.workbook.sheet_tools import add_sheet, fit_to_page, put, sheet_name
 from rerolltables.outputs.writing.workbook.write_xlsx import contents_of, workbook_record
 from rerolltables.rows.files.atomic import replacing
+from rerolltables.rows.files.edited_workbooks import OWN_LISTS
 from rerolltables.rows.files.output_options import OutputOptions
 from rerolltables.rows.origin import TypedList
 from rerolltables.rows.record import ENTRIES, as_properties
@@ -45,6 +46,8 @@ def write_collection(title: str, parts: Sequence[Part], path: Path) -> int:
             with blame(part.name):
                 collection.add(part)
         collection.finish(title)
+        if any(part.output.has_edited_lists for part in parts):
+            book.set_custom_property(OWN_LISTS, True)
     return collection.rows
 
 

@@ -25,6 +25,7 @@ from rerolltables.outputs.writing.workbook.pivot_sheet import add_pivot
 from rerolltables.outputs.writing.workbook.sheet_rows import SheetRows
 from rerolltables.outputs.writing.workbook.sheet_tools import sheet_name
 from rerolltables.rows.arrow_cells import to_arrow
+from rerolltables.rows.files.edited_workbooks import OWN_LISTS
 from rerolltables.rows.files.output_options import OUR_SHEETS, OutputOptions
 from rerolltables.rows.indexed_table import IndexedTable
 from rerolltables.rows.origin import Origin
@@ -60,6 +61,8 @@ def write(stream: Stream, path: Path, output: OutputOptions) -> int:
         add_about(book, styles, origin, contents.columns, len(contents.table), list_sheets)
         for name, text in as_properties(workbook_record(stream, output, list_sheets)).items():
             book.set_custom_property(name, text)
+        if output.has_edited_lists:
+            book.set_custom_property(OWN_LISTS, True)
     return len(contents.table)
 
 

@@ -7,18 +7,25 @@ export class TableForm {
     this.element = byId("form");
     this.fields = [...this.element.querySelectorAll(".field[data-name]")].map((element) => new Field(element));
     this.first = this.fields.filter((field) => byId("first").contains(field.element));
-    this.cleared = new Set();
+    this.cleared = new Map();
     // The first fields have no room for their descriptions, so they share one line, for the field in use.
     byId("first").addEventListener("focusin", ({ target }) => {
       byId("help").textContent = target.closest(".field").querySelector(".help")?.textContent ?? "";
+    });
+    this.element.addEventListener("input", ({ target }) => {
+      this.lastEdited = this.fields.find((field) => field.controls.includes(target));
+      if (this.lastEdited) this.lastEdited.isTyped = true;
     });
     this.showDefaults({});
   }
 
   // The fields that are filled in. The first fields are there even if empty, so that an address can empty them.
+  // `typed` names those that have their starting value because the user typed it, so that it is not just an example.
   get values() {
     const saved = this.fields.filter((field) => field.value || (this.first.includes(field) && field.start));
-    return Object.fromEntries(saved.map((field) => [field.name, field.value]));
+    const typed = saved.filter((field) => field.isTyped && field.value && field.value === field.start);
+    const values = Object.fromEntries(saved.map((field) => [field.name, field.value]));
+    return typed.length ? { ...values, typed: typed.map((field) => field.name).join(" ") } : values;
   }
 
   // The fields that no longer hold the text that the page came with.
@@ -31,21 +38,35 @@ export class TableForm {
     const isFresh = !this.first.some((field) => field.start && saved.has(field.name));
     for (const field of this.fields.filter((one) => !kept.includes(one))) {
       field.value = saved.get(field.name) ?? (isFresh ? field.start : "");
+      field.isTyped = (saved.get("typed") ?? "").split(" ").includes(field.name);
       if (field.value && !this.first.includes(field)) field.reveal();
     }
   }
 
-  // Empty some fields until `refill` gives them their starting values again.
+  // Empty some fields until `refill` gives them their values again. Returns words for those that the user had typed.
   clear(names) {
-    for (const field of this.fields.filter(({ name }) => names.includes(name))) {
+    const filled = this.fields.filter(({ name, value }) => names.includes(name) && value);
+    const typed = filled.filter((field) => field.value !== field.start).map(({ label, value }) => `${label} ${value}`);
+    for (const field of filled) {
+      this.cleared.set(field, field.value);
       field.value = "";
-      this.cleared.add(field);
     }
+    return typed;
   }
 
   refill() {
-    for (const field of this.cleared) field.value ||= field.start;
+    for (const [field, value] of this.cleared) field.value ||= value;
+    for (const field of this.fields.filter(({ element }) => element.matches(".column"))) field.value = "";
     this.cleared.clear();
+  }
+
+  // Make a column the one for an option like "cost", or one of those for "together". With "", it is for none.
+  setColumn(header, option) {
+    for (const field of this.fields.filter(({ element }) => element.matches(".column"))) {
+      const others = field.value.split(",").filter((other) => other && other !== header && field.value !== header);
+      const kept = field.name === option && option !== "together" ? [] : others;
+      field.value = [...kept, ...(field.name === option ? [header] : [])].join(",");
+    }
   }
 
   // Offer the headers of the user's lists in each menu that names a column.
@@ -63,9 +84,11 @@ export class TableForm {
     for (const field of this.fields) field.showDefault(defaults[field.name]);
   }
 
-  // Put a message beside the first of these fields, and mark them all. Returns false if the form has none of them.
+  // Put a message beside the likeliest of these fields, and mark them all. Returns false if the form has none of them.
   showMistake(message, names) {
     const wrong = names.map((name) => this.fields.find((field) => field.name === name)).filter(Boolean);
+    const likelihood = (field) => 2 * (field === this.lastEdited) + Boolean(field.value);
+    wrong.sort((a, b) => likelihood(b) - likelihood(a));
     for (const field of this.fields) field.showMistake(field === wrong[0] ? message : "", wrong.includes(field));
     wrong[0]?.reveal();
     return wrong.length > 0;
@@ -76,6 +99,7 @@ class Field {
   constructor(element) {
     this.element = element;
     this.name = element.dataset.name;
+    this.label = element.firstElementChild.textContent.trim();
     this.start = element.dataset.start;
     this.controls = [...element.querySelectorAll("input, select")];
     this.hasBoxes = this.controls[0].type === "checkbox";
@@ -112,7 +136,7 @@ class Field {
 
   showMistake(message, isWrong) {
     const note = this.element.querySelector(".mistake");
-    const label = this.element.firstElementChild.textContent.trim();
+    const { label } = this;
     if (note) note.textContent = message.startsWith(`${label}: `) ? message.slice(label.length + 2) : message;
     if (isWrong) this.controls[0].setAttribute("aria-invalid", "true");
     else this.controls[0].removeAttribute("aria-invalid");

@@ -3,7 +3,7 @@
 import { make } from "../dom.js";
 
 const PATIENCE = 500; // milliseconds before the progress appears
-const UNREACHABLE = "The app is not running. Start it again, and then try this once more.";
+const UNREACHABLE = "The app is not running. Start it again, and then try again.";
 
 export class Work {
   // The progress is shown in `element`.
@@ -38,8 +38,15 @@ export class Work {
     this.element.replaceChildren();
   }
 
-  // Run a job that makes a file, and hand the file to the browser.
+  // Run a job that makes a file, and hand the file to the browser. Each has its own line, so several can run at once.
   download(task, body, label) {
+    for (const finished of this.element.querySelectorAll(":scope > :has(> [role=status])")) finished.remove();
+    const line = make("span", { className: "work" });
+    this.element.append(line);
+    return new Work(line).fetchFile(task, body, label);
+  }
+
+  fetchFile(task, body, label) {
     const say = (text, className) => this.element.replaceChildren(make("span", { className, role: "status" }, text));
     return this.run(task, body, label, {
       file: ({ name, address }) => {
@@ -57,7 +64,7 @@ async function* eventsOf(task, body, signal) {
   try {
     const response = await fetch(`/job/${task}`, { method: "POST", body, signal });
     if (!response.ok) {
-      yield mistake(await response.text());
+      yield { ...mistake(await response.text()), canTryAgain: response.status === 429 };
       return;
     }
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
@@ -69,6 +76,6 @@ async function* eventsOf(task, body, signal) {
       for (const line of lines) yield JSON.parse(line);
     }
   } catch {
-    yield mistake(UNREACHABLE);
+    yield { ...mistake(UNREACHABLE), canTryAgain: true };
   }
 }
