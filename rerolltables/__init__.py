@@ -22,6 +22,7 @@ if _typing.TYPE_CHECKING:
     from rerolltables.tables.pools.fudge_advice import fudge_advice
     from rerolltables.tables.pools.fudge_totals import fudge_totals
     from rerolltables.tables.pools.pool import pool
+    from rerolltables.tables.sequences.sequence import sequence
     from rerolltables.tables.single_dice.faces import faces
     from rerolltables.tables.single_dice.opposed import opposed
     from rerolltables.tables.single_dice.target import target
@@ -59,6 +60,7 @@ __all__ = [
     "query",
     "read",
     "refresh",
+    "sequence",
     "similar",
     "strike",
     "target",

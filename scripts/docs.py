@@ -94,7 +94,7 @@ def _reference(kind: Kind) -> str:
         lines.append(f"| `{column.name}` | {default} | {allowed} | {column.description} | {headers} |")
     if options := [f"`--{name}`" for name, about, *_ in kind.parameters.values() if isinstance(about, Option)]:
         lines.append(f"\nOptions: {', '.join(options)}.")
-    for flag, variant in kind.variant_kinds.items():
+    for flag, variant in ((name, one) for name, one in kind.variant_kinds.items() if name in kind.parameters):
         lines += [f"\nWith `--{flag}`, these take the place of the results:\n", "| column | meaning |", "|---|---|"]
         lines += [f"| `{one.name}` | {one.description} |" for one in variant.columns() if one.name not in kind.axes]
     for alias, name in kind.aliases.items():

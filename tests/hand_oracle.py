@@ -125,6 +125,27 @@ def random_goal(random, yours, theirs):
     return text, lambda *throws: any(all(holds(*throws) for _, holds in clauses) for clauses in alternatives)
 
 
+def random_score(random, yours, theirs):
+    """Its text, and a function that gives what is to be made highest: the score, or for `least` its negative."""
+    parts = []
+    for _ in range(random.choice([1, 1, 2, 3])):
+        (first_text, first), (second_text, second) = (random_term(random, yours, theirs) for _ in range(2))
+        weight, constant = random.choice([0, 0, 1, -1]), random.choice([0, 0, 2, -3])
+        text = first_text + (f"{'+' if weight > 0 else '-'}{second_text}" if weight else "") + f"{constant:+}"
+        condition, holds = random_goal(random, yours, theirs) if random.random() < 0.5 else ("", None)
+        parts.append((f"{text} if {condition}" if holds else text, first, weight, second, constant, holds))
+    word, sign = random.choice([("most", 1), ("least", -1)])
+
+    def score(*throws):
+        return sign * sum(
+            first(*throws) + weight * second(*throws) + constant
+            for _, first, weight, second, constant, holds in parts
+            if not holds or holds(*throws)
+        )
+
+    return f"{word} {' plus '.join(part[0] for part in parts)}", score
+
+
 class Oracle:
     def __init__(self, yours, theirs, is_met, limit, locked):
         self.yours, self.theirs, self.is_met, self.limit, self.locked = yours, theirs, cache(is_met), limit, locked

@@ -3,6 +3,8 @@ import gzip
 import json
 import os
 import re
+import shlex
+import subprocess
 import sys
 import tempfile
 import time
@@ -15,6 +17,11 @@ import pytest
 
 import rerolltables
 from rerolltables.cli import rerolltables as cli
+from rerolltables.inputs.plan import plan
+from rerolltables.inputs.request import validate
+from rerolltables.inputs.resolve import resolve
+from rerolltables.outputs.writing.terminal import render
+from rerolltables.rows.files.output_options import OutputOptions
 from rerolltables.tables.kinds import KINDS
 
 ROOT = Path(__file__).parents[1]
@@ -22,6 +29,19 @@ COMMAND = [sys.executable, "-m", "rerolltables"]
 COMMANDS = {name: cli.get_command(None, name) for name in cli.list_commands(None)}
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, limits or terminals")
+
+
+def with_two_gigabytes(line):
+    """All that a command line prints when its memory is capped. It must give an answer or a refusal."""
+    capped = "import resource as r; r.setrlimit(r.RLIMIT_DATA, (2**31, 2**31)); import rerolltables.cli as c; c.main()"
+    done = subprocess.run([sys.executable, "-c", capped, *shlex.split(line)], capture_output=True, text=True)
+    assert done.returncode in (0, 2) and "memory" not in done.stderr, done.stderr
+    return done.stdout + done.stderr
+
+
+def on_screen(name, **keywords):
+    """What a terminal of 100 columns shows of a table."""
+    return render(plan(resolve(validate(KINDS[name], keywords))), OutputOptions(), 100)
 
 
 def function_of(name):

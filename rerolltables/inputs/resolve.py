@@ -206,4 +206,5 @@ def _find_all_values(resolved: Resolved, request: Request) -> Resolved:
 
 def _describe(resolved: Resolved, request: Request) -> Resolved:
     notes, question = tuple(notes_on(resolved, request)), question_of(resolved, request)
-    return replace(resolved, notes=notes, command=command_of(resolved, request), question=question)
+    kind = resolved.kind.for_values(resolved.good_values)
+    return replace(resolved, kind=kind, notes=notes, command=command_of(resolved, request), question=question)

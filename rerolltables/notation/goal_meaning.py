@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rerolltables.errors import InputError, Remedy, listed, quoted, some_of, suggestion
 from rerolltables.notation.die_faces import NUMBER_TERMS, PAIRED_TERMS, TERMS
-from rerolltables.notation.goals import Comparison, Goal, GoalTerm, Sets
+from rerolltables.notation.goals import Comparison, Condition, Goal, GoalTerm, Sets, Sum
 from rerolltables.notation.hand_dice import Hand
 
 # Something to measure in one side's dice: a term or a symbol by its name, the dice that show a number, or a tuple of
@@ -31,13 +31,26 @@ class Inequality(NamedTuple):
     theirs: Weights
     paired: Weights  # wins and losses
     constant: int  # with the constants of the rolls, so `total` here is the sum of the dice alone
-    sign: str
+    sign: str  # empty for the points of a score, which are compared with nothing
 
 
-def inequalities(goal: Goal, roll: Hand, against: Hand) -> list[list[Inequality]]:
-    """The goal's alternatives, each with its clauses. Refuses a term that means nothing for these dice."""
+class Part(NamedTuple):
+    """What a goal pays, and when. A plain goal is one part, which pays 1."""
+
+    points: Inequality | None  # only its sum counts
+    alternatives: list[list[Inequality]]  # if there are none, it always pays
+
+
+def parts_of(goal: Goal, roll: Hand, against: Hand) -> list[Part]:
+    """Refuses a term that means nothing for these dice."""
+
+    def alternatives(condition: Condition) -> list[list[Inequality]]:
+        return [[_inequality(clause, roll, against) for clause in clauses] for clauses in condition]
+
     try:
-        return [[_inequality(clause, roll, against) for clause in clauses] for clauses in goal.alternatives]
+        sums = (_inequality(Comparison(one.points, "", Sum(())), roll, against) for one in goal.score)
+        parts = [Part(points, alternatives(one.condition)) for points, one in zip(sums, goal.score, strict=True)]
+        return parts or [Part(None, alternatives(goal.alternatives))]
     except InputError as error:
         raise InputError(f"the goal {quoted(goal)}, {error}") from None
 

@@ -1,7 +1,7 @@
 """A goal in plain words, so that a player can see how it was read."""
 
 from rerolltables.errors import listed
-from rerolltables.notation.goals import Comparison, Goal, GoalTerm, Sets, Sum
+from rerolltables.notation.goals import Comparison, Condition, Goal, GoalTerm, Sets, Sum
 
 _SIGNS = {"=": "exactly", "!=": "not", "<": "less than", "<=": "at most", ">": "more than", ">=": "at least"}
 _TERMS = {
@@ -16,7 +16,14 @@ _TERMS = {
 
 
 def goal_in_words(goal: Goal) -> str:
-    return "; or ".join(", and ".join(map(_clause, clauses)) for clauses in goal.alternatives)
+    if not goal.score:
+        return _condition(goal.alternatives)
+    parts = (_sum(one.points) + (f", if {_condition(one.condition)}" if one.condition else "") for one in goal.score)
+    return f"you play for the {'highest' if goal.direction == 'most' else 'lowest'} mean of {'; plus '.join(parts)}"
+
+
+def _condition(condition: Condition) -> str:
+    return "; or ".join(", and ".join(map(_clause, clauses)) for clauses in condition)
 
 
 def _clause(clause: Comparison | Sets) -> str:

@@ -1,6 +1,8 @@
 """A goal: what the final dice of a hand must show. `str` of a goal gives its canonical spelling.
 
-goal   = clauses joined by `and` and `or`; `and` binds first
+goal   = a condition; or `most` or `least`, and parts joined by `plus`
+part   = a sum, and maybe `if` and a condition
+condition = clauses joined by `and` and `or`; `and` binds first
 clause = a sum, a comparison sign and a sum; or `sets` and numbers joined by +
 sum    = terms and numbers joined by + and -
 term   = `their` or nothing, then a word, or a number followed by s
@@ -18,7 +20,7 @@ from rerolltables.notation.roll_text import LONGEST_TEXT
 from rerolltables.notation.scanner import LARGEST_NUMBER, Scanner
 
 _SIGN = r"<=|>=|!=|=|<|>"
-_END_OF_CLAUSE = r"$| (?:and|or)\b"
+_END_OF_CLAUSE = r"$| (?:and|or|plus)\b"
 _OTHER_SIGNS = {"≥": ">=", "≤": "<=", "≠": "!=", "==": "="}
 
 # Mistakes that a substitution mends: the pattern, its replacement, and what is wrong.
@@ -85,13 +87,32 @@ class Sets(NamedTuple):
         return f"{'their ' if self.is_theirs else ''}sets {'+'.join(map(str, self.sizes))}"
 
 
-class Goal(NamedTuple):
-    """It is met when every clause of some alternative holds."""
+Condition = tuple[tuple[Comparison | Sets, ...], ...]  # it holds when every clause of some alternative does
 
-    alternatives: tuple[tuple[Comparison | Sets, ...], ...]
+
+def _spelled(condition: Condition) -> str:
+    return " or ".join(" and ".join(map(str, clauses)) for clauses in condition)
+
+
+class ScorePart(NamedTuple):
+    """It scores its sum if its condition holds, or if it has none, and otherwise 0."""
+
+    points: Sum
+    condition: Condition = ()
 
     def __str__(self) -> str:
-        return " or ".join(" and ".join(map(str, clauses)) for clauses in self.alternatives)
+        return f"{self.points} if {_spelled(self.condition)}" if self.condition else str(self.points)
+
+
+class Goal(NamedTuple):
+    """A condition to meet, or the parts of a score whose mean is to be the `most` or the `least`."""
+
+    alternatives: Condition = ()
+    score: tuple[ScorePart, ...] = ()
+    direction: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.direction} {' plus '.join(map(str, self.score))}" if self.score else _spelled(self.alternatives)
 
 
 @lru_cache(maxsize=2**15)
@@ -140,14 +161,38 @@ def _with_rewrite(text: str) -> InputError | None:
 
 
 def _goal(scan: Scanner) -> Goal:
+    # A face may be called most, as in most-hit>=1.
+    if direction := scan.take(r"(most|least)(?: (?!(?:and|or) )|(?=-[^<>=]*(?: if |$)))"):
+        parts = [_score_part(scan)]
+        while scan.take(r" plus\b ?"):
+            parts.append(_score_part(scan))
+        if scan.peek(_SIGN):
+            raise scan.error(f"a score is a sum, and a condition follows if, as in {direction[1]} total if total>=10")
+        if scan.rest:
+            raise _unexpected(scan, "if or plus is missing")
+        return Goal(score=tuple(parts), direction=direction[1])
+    condition = _condition(scan)
+    if scan.rest:
+        raise _unexpected(scan, "and or or is missing between two comparisons")
+    return Goal(condition)
+
+
+def _score_part(scan: Scanner) -> ScorePart:
+    start, points = scan.at, _sum(scan)
+    if scan.take(r" if\b ?"):
+        return ScorePart(points, _condition(scan))
+    if not points.terms and start <= len("least ") and not scan.rest:
+        raise scan.error(f"this is only a number. To count the dice that show it, write {points}s", start)
+    return ScorePart(points)
+
+
+def _condition(scan: Scanner) -> Condition:
     alternatives = [[_clause(scan)]]
     while joiner := scan.take(r" (and|or)\b ?"):
         if joiner[1] == "or":
             alternatives.append([])
         alternatives[-1].append(_clause(scan))
-    if scan.rest:
-        raise _unexpected(scan, "and or or is missing between two comparisons")
-    return Goal(tuple(map(tuple, alternatives)))
+    return tuple(map(tuple, alternatives))
 
 
 def _clause(scan: Scanner) -> Comparison | Sets:

@@ -5,8 +5,10 @@ from typing import Literal, NamedTuple
 
 from rerolltables.errors import InputError, quoted
 from rerolltables.notation.numerals import plain_text
-from rerolltables.notation.roll_parser import parse_single_die
+from rerolltables.notation.roll_parser import parse_roll, parse_single_die
 from rerolltables.notation.roll_text import without_comments
+from rerolltables.notation.rolls import Roll
+from rerolltables.notation.scanner import Scanner
 
 Side = Literal["attacker", "defender"]
 
@@ -19,6 +21,33 @@ class Target(NamedTuple):
     number: str  # as text, since it may be a range
     is_tabletop: bool  # written as only tabletop games write it: 4+, DC 15 or <=12
     is_under: bool
+
+
+class Test(NamedTuple):
+    """Any roll, against another roll or against a number, which is a roll with no dice."""
+
+    roll: Roll
+    against: Roll
+    is_under: bool = False
+
+    def with_rerolls_apart(self) -> tuple[Roll, int]:
+        """The roll, and the rerolls that keep the best. To roll under, those of a lone term keep the lowest."""
+        if not (self.is_under and len(self.roll.terms) == 1 and self.roll.terms[0].times > 0):
+            return self.roll, 0
+        (term,) = self.roll.terms
+        return self.roll._replace(terms=(term._replace(rerolls=0),)), term.rerolls
+
+
+def read_test(matchup: str) -> Test:
+    offense, defense = two_sides(matchup)
+    number = read_target(defense)
+    if not number:
+        return Test(parse_roll(offense), parse_roll(defense))
+    scan = Scanner(number.number.replace(" ", ""), subject="target")
+    target = scan.number("a whole number", signed=True)
+    if scan.rest:
+        raise scan.error("it must be one whole number")
+    return Test(parse_roll(offense), Roll((), target), number.is_under)
 
 
 def sides_of(matchup: str) -> list[str]:

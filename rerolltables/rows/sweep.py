@@ -229,7 +229,7 @@ class Sweep(Source):
         if not self._combination_count:
             return 1
         group_size = max((own.members.sizes.mean() for own in self.lists if own.members), default=1)
-        rows_each = ceil(self._row_counts.max() * group_size)
+        rows_each = max(ceil(self._row_counts.max() * group_size), 1)
         most = min(max(self.kind.block_rows // rows_each, 1), self._combinations_per_second())
         return ceil_div(self._combination_count, ceil_div(self._combination_count, most))
 

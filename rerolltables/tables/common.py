@@ -121,3 +121,8 @@ def hit_results(hits: tuple[Array, Array, Array, Array], top: Array) -> dict[str
 def targets_between(lowest: Array | int, highest: Array) -> Array:
     """Every target from the lowest total of any row to the highest."""
     return np.arange(max(int(np.min(lowest)), -_LARGEST_TARGET), min(int(highest.max()), _LARGEST_TARGET) + 1)
+
+
+def in_points(column: Column) -> Column:
+    """A gain, for a table in which some rows play for a score. Their gain is in points, so none is shown in percent."""
+    return replace(column, style="decimal", avoids_0_and_1=False)

@@ -29,8 +29,9 @@ KINDS = _Kinds()
 
 
 def every_kind() -> list[Kind]:
-    """Every table, and each of its variants."""
-    return [one for kind in KINDS.values() for one in (kind, *kind.variant_kinds.values())]
+    """Every table, and each variant that a flag asks for."""
+    every = (one for kind in KINDS.values() for one in (kind, *kind.variant_kinds.values()))
+    return [one for one in every if not one.variant_of or one.variant_of in one.parameters]
 
 
 def by_game(items: Iterable[Item], kind_of: Callable[[Item], Kind | None]) -> dict[str, list[Item]]:

@@ -124,6 +124,7 @@ def test_without_storage_the_app_says_so_and_goes_on(app, new_tab, script, cause
     page.on("pageerror", errors.append)
     page.goto(app.address)
     page.get_by_role("link", name="Is advantage better than a d4 bonus?").click()
+    assert settled(page) == "shown"
     assert paste(page, "Name\tRoll\nAda\td20\nBo\td12\n") == "shown" and answer_on(page).startswith("Ada")
     assert f"{cause}, so your work is not kept" in page.inner_text("#not-kept") and not errors
 

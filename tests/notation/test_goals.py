@@ -61,6 +61,8 @@ def test_plain_words():
         (parse_goal, "their wins>1", "Write losses"),
         (parse_goal, "set>1 and (run>2)", "at '(run>2)': a goal has no brackets"),
         (parse_goal, "hit+2*crit>3", "like crit+crit"),
+        (parse_goal, "most total>=10", "as in most total if total>=10"),
+        (parse_goal, "most 6", "write 6s"),
         (parse_hand, "4d6kh3", "at 'kh3': hand keeps every die. Use highest or lowest in the goal, or use check"),
         (parse_hand, "5d6!", "use check"),
         (parse_hand, "5d10>=8", "hand counts in the goal"),
@@ -83,8 +85,8 @@ def test_an_error_points_at_the_place_and_offers_the_rewrite(parse, typed, messa
     [
         (
             parse_goal,
-            ["set>=2", "sets 3+2 or 6s-1s>their total+3 and wins=hit", "-1s<0-hit"],
-            [*"+-<>=!()s013 .é²٣&*'\n", "their ", " and ", " or ", "sets ", "total", "9" * 30],
+            ["set>=2", "sets 3+2 or 6s-1s>their total+3 and wins=hit", "-1s<0-hit", "most 1s-2 if set>2 plus hit"],
+            [*"+-<>=!()s013 .é²٣&*'\n", "their ", " and ", " or ", " if ", "sets ", "total", "9" * 30],
         ),
         (
             parse_hand,

@@ -24,11 +24,11 @@ def assert_close(value, exact):
     assert (value == 1) == (exact == 1)
 
 
-def random_game(seed):
+def random_game(seed, random_goal=hand_oracle.random_goal):
     random = Random(seed)
     theirs = hand_oracle.random_side(random, 2) if seed % 2 else NOBODY
     yours = hand_oracle.random_side(random, 3 if theirs.names else 4)
-    goal, is_met = hand_oracle.random_goal(random, yours, theirs)
+    goal, is_met = random_goal(random, yours, theirs)
     limit = random.choice(["any", "any", "whole", 1, 2])
     locked = random.sample(yours.faces, random.choice([0, 0, 1, 2]))
     keywords = {"roll": yours.text, "against": theirs.text, "goal": goal, "limit": limit}
@@ -80,6 +80,44 @@ def test_random_games_against_the_oracle(seed, monkeypatch):
     results = ["psuccess", "gain", "probability", "keep", "reroll"]
     alone = rt.hand(**keywords, showing=row.showing, rerolls=row.rerolls)
     assert alone[results].iloc[0].tolist() == table.loc[row.Index, results].tolist()
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_random_scores_against_the_oracle(seed, monkeypatch):
+    if seed % 4 == 1:
+        monkeypatch.setattr(hand_odds, "_VALUES_AT_ONCE", 50)
+    oracle, keywords = random_game(seed, hand_oracle.random_score)
+    sign = 1 if keywords["goal"].startswith("most") else -1
+    table = rt.hand(**keywords, showing=[None, "all"])
+    assert table.psuccess.isna().all()
+    for row in table[table.showing.isna()].itertuples():
+        now, before = (sign * oracle.before_rolling(rerolls) for rerolls in (row.rerolls, 0))
+        assert (row.mean_score, row.gain) == pytest.approx((float(now), float(now - before)), abs=1e-12)
+
+    throws = table.dropna(subset="showing")
+    for row in throws.sample(min(len(throws), 15), random_state=seed).itertuples():
+        throw, other = (tuple(part.split()) for part in row.showing.partition(" vs ")[::2])
+        best, at_once = (oracle.best(throw, other, rerolls) for rerolls in (row.rerolls, 0))
+        assert (row.mean_score, row.gain) == pytest.approx((float(sign * best), float(sign * (best - at_once))))
+        choices = oracle.choices(throw) if row.rerolls else [()]
+        best_choices = [places for places in choices if oracle.after(places, throw, other, row.rerolls) == best]
+        meant = places_named(oracle.yours, throw, row.reroll)
+        assert meant and all(places in best_choices for places in meant)
+        assert {len(places) for places in meant} == {min(map(len, best_choices))}
+
+
+@pytest.mark.parametrize(
+    ("roll", "goal", "mean"),
+    [("5d6", "most total", 70 / 3), ("5d6", "most 6s", 2.106481), ("3d10", "most total", 22.35)],
+)
+def test_known_scores(roll, goal, mean):
+    assert rt.hand(roll=roll, goal=goal, rerolls=2).mean_score.item() == pytest.approx(mean, abs=5e-7)
+
+
+def test_a_score_and_a_chance_share_a_table():
+    chance, score = rt.hand(roll="2d6", goal="total>=7,least total", rerolls=0).to_dict("records")
+    assert (chance["psuccess"], score["mean_score"]) == pytest.approx((21 / 36, 7))
+    assert pd.isna(chance["mean_score"]) and pd.isna(score["psuccess"])
 
 
 @pytest.mark.parametrize(

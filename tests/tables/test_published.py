@@ -69,7 +69,10 @@ def test_the_two_misprints_have_their_true_values(ok):
     assert (rt.faces(die=4, rerolls=2).probability * 64).tolist() == [1, 7, 19, 37]
 
 
-@pytest.mark.parametrize("row", published("games") + published("hand"), ids=lambda row: row["source"])
+GAMES = published("games") + published("hand") + published("scarce")
+
+
+@pytest.mark.parametrize("row", GAMES, ids=lambda row: row["source"])
 def test_figure_from_a_game(row):
     (value,) = function_of(row["table"])(**json.loads(row["arguments"]))[row["column"]]
     assert value == pytest.approx(float(Fraction(row["exact"])), rel=1e-12)

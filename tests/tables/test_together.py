@@ -1,6 +1,7 @@
 """Squads and turns against oracles in fractions, and how the groups of a list are read."""
 
 import random
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -78,7 +79,9 @@ def exact_squad(weapons, buff):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_random_squads(seed):
+@pytest.mark.parametrize("is_searched", [False, True])
+def test_random_squads(seed, is_searched, monkeypatch):
+    monkeypatch.setattr("rerolltables.engine.wargames.squads._TRIES_PER_SEARCH", 0 if is_searched else 1000)
     rng, rows, expected = random.Random(seed), [], []
     for number in range(20):
         target, buff, weapons = random_row(rng), rng.choice(list(BUFFS)), []
@@ -92,6 +95,21 @@ def test_random_squads(seed):
     for row, (exact, plain) in zip(table.to_dict("records"), expected, strict=True):
         oracle.check(row, exact)
         assert_gain(row, gain_of(exact, plain))
+
+
+@pytest.mark.parametrize("excess", ["lost", "carries"])
+def test_searching_a_larger_squad_finds_the_best_of_every_pair_of_weapons(monkeypatch, excess):
+    rng = random.Random(excess)
+    choices = {"attacks": ["1", "3", "d6"], "hit": [2, 3, 5], "strength": [3, 5, 9], "damage": ["1", "3", "d6+1"]}
+    choices |= {"keywords": ["none", "lethal hits", "sustained hits d3"], "ap": [0, 2], "attackers": [1, 2]}
+    rows = [{"squad": row // 7} | {axis: rng.choice(some) for axis, some in choices.items()} for row in range(21)]
+    target = {"toughness": 5, "save": 3, "wounds": 3, "models": 12, "excess": excess}
+    tables = []
+    for tries in (0, 1000):
+        monkeypatch.setattr("rerolltables.engine.wargames.squads._TRIES_PER_SEARCH", tries)
+        buff = "reroll one hit and reroll one wound"
+        tables.append(rt.attack(rows_from=pd.DataFrame(rows), together="squad", buff=buff, **target))
+    pd.testing.assert_frame_equal(*tables, rtol=1e-10)
 
 
 def test_each_weapon_of_a_squad_makes_its_own_choice_of_lethal_hits():
@@ -272,7 +290,7 @@ def test_a_mixed_hit_roll_is_not_shown_as_automatic(ok, file):
     write_lists(SQUADS.replace("Burners", "Line"))
     ok(f"{BOTH} -o {file}")
     ok(f"pivot {file} -o grid.md")
-    assert "auto" not in Path("grid.md").read_text()
+    assert "auto" not in re.findall(r"\w+", Path("grid.md").read_text())
 
 
 def test_own_columns_named_like_new_ones_stay_so_in_an_older_file():

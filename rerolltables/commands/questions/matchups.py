@@ -13,13 +13,12 @@ from rerolltables.notation.matchup_text import (
     quoted_percent,
     read_matchup,
     read_target,
+    read_test,
     sides_of,
     two_sides,
 )
 from rerolltables.notation.numerals import bare_number
-from rerolltables.notation.roll_parser import parse_roll
 from rerolltables.notation.roll_words import in_words, rerolls_in_words
-from rerolltables.notation.rolls import Roll
 from rerolltables.remarks import warn
 from rerolltables.tables import common
 from rerolltables.tables.declare.deferred import np
@@ -77,7 +76,7 @@ def parse_matchups(texts: Sequence[str], rules: Mapping[str, Any], places: Seque
             is_plain = is_single_die(offense) and (not number.is_under if number else is_single_die(defense))
             dice = read_matchup(text) if is_plain and not (number and number.is_tabletop) else None
             fixed, options = _settled_rules(requests[target.KIND if number else opposed.KIND], dice)
-            matchup = _single_dice(text, number, fixed) if is_plain else _any_rolls(offense, defense, number, fixed)
+            matchup = _single_dice(text, number, fixed) if is_plain else _any_rolls(text, number, fixed)
             matchups.append(matchup._replace(options={**matchup.options, **options}, quoted=quoted_percent(text)))
     return matchups
 
@@ -168,26 +167,15 @@ def _single_dice(text: str, number: Target | None, fixed: Mapping[str, Any]) -> 
     return Matchup(side("offense", modifier), _number_side(number) if number else side("defense", 0), kind, values, {})
 
 
-def _any_rolls(offense: str, defense: str, number: Target | None, fixed: Mapping[str, Any]) -> Matchup:
-    ours = parse_roll(offense)
-    ours = ours._replace(constant=ours.constant + fixed["modifier"])
-    theirs = Roll((), _target_of(number)) if number else parse_roll(defense)
-    values = {
-        **fixed,
-        "modifier": 0,
-        "offense": str(ours),
-        "offense_rerolls": 0,
-        "defense": str(theirs),
-        "defense_rerolls": 0,
-    }
-    words, is_under = in_words(ours), bool(number and number.is_under)
-    if is_under and len(ours.terms) == 1 and ours.terms[0].times > 0:  # rerolls then keep the lowest
-        (term,) = ours.terms
-        once = ours._replace(terms=(term._replace(rerolls=0),))
-        values |= {"offense": str(once), "offense_rerolls": term.rerolls}
-        words = in_words(once) + rerolls_in_words(term.rerolls, "lowest", "highest")
-    against = _number_side(number) if number else Side(str(theirs), in_words(theirs))
-    return Matchup(Side(str(ours), words), against, KINDS["contest"], values, {"under": is_under})
+def _any_rolls(text: str, number: Target | None, fixed: Mapping[str, Any]) -> Matchup:
+    against = _number_side(number) if number else None
+    test = read_test(text)
+    test = test._replace(roll=test.roll._replace(constant=test.roll.constant + fixed["modifier"]))
+    once, rerolls = test.with_rerolls_apart()
+    rolls = {"offense": str(once), "offense_rerolls": rerolls, "defense": str(test.against), "defense_rerolls": 0}
+    ours = Side(str(test.roll), in_words(once) + rerolls_in_words(rerolls, "lowest", "highest"))
+    theirs = against or Side(str(test.against), in_words(test.against))
+    return Matchup(ours, theirs, KINDS["contest"], {**fixed, "modifier": 0, **rolls}, {"under": test.is_under})
 
 
 def _target_of(number: Target) -> int:

@@ -1,12 +1,13 @@
 """Best play, by backward induction over whole arrays.
 
 A *throw* is the faces that all the dice show, and a *keep* is the faces of those that are not rerolled. The *value* of
-either is the chance of the goal from there, under best play.
+either is the chance of the goal from there, or the mean score, under best play.
 
 An array of values has an axis for each kind of die, and a last axis for the cases of the other side's throw. Along a
 kind's axis it holds either the throws of all its dice, or its keeps: the throws of 0 dice, then of 1, and so on.
 
-Values are chances in floats, or exact counts out of a `scale` that is multiplied by the ways to roll at each reroll.
+Values are never negative. They are floats, or exact counts out of a `scale` that is multiplied by the ways to roll at
+each reroll.
 """
 
 from collections.abc import Iterator, Sequence

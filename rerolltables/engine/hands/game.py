@@ -12,7 +12,7 @@ from rerolltables.engine.arrays import Array, distinct
 from rerolltables.engine.hands.merged_dice import MergedDice, SideThrows, additive_score, is_additive
 from rerolltables.errors import InputError, quoted
 from rerolltables.notation.die_faces import Face
-from rerolltables.notation.goal_meaning import Inequality, inequalities
+from rerolltables.notation.goal_meaning import Inequality, parts_of
 from rerolltables.notation.goals import Goal
 from rerolltables.notation.hand_dice import Hand
 
@@ -43,12 +43,14 @@ class TheirCases(NamedTuple):
 
 
 class Game:
-    """The throws of both sides, and which of them meet the goal. The constructor refuses a game that is too large."""
+    """The throws of both sides, and what the goal pays for each. The constructor refuses a game that is too large."""
 
     def __init__(self, roll: Hand, against: Hand, goal: Goal, locked: Sequence[Face] = ()) -> None:
         self.roll, self.against = roll, against
-        self._alternatives = inequalities(goal, roll, against)
-        self._clauses = [clause for clauses in self._alternatives for clause in clauses]
+        self.is_score, self.sign = bool(goal.score), -1 if goal.direction == "least" else 1
+        self._parts = parts_of(goal, roll, against)
+        self._clauses = [clause for part in self._parts for clauses in part.alternatives for clause in clauses]
+        self._clauses += [part.points for part in self._parts if part.points]
         is_paired = any(clause.paired for clause in self._clauses)
         self._pairs = min(roll.dice_count, against.dice_count) if is_paired else 0
         self.yours = self._side(roll, locked, is_theirs=False)
@@ -61,13 +63,16 @@ class Game:
         sums = []
         for clause in self._clauses:
             their_sum = self.theirs.weighted_sum(clause.theirs) + clause.constant
-            sums.append(their_sum if clause.yours or clause.paired else np.sign(their_sum))
+            sums.append(their_sum if clause.yours or clause.paired or not clause.sign else np.sign(their_sum))
         highest = self.theirs.highest_numbers(self._pairs)
         samples, case_of_throw = distinct(*sums, *highest.view(np.int32))  # as bits, so that NaN equals NaN
         return TheirCases(case_of_throw, np.array(sums)[:, samples], highest[:, samples])
 
-    def is_met(self, cases: Array) -> Array:
-        """Whether the goal is met. There is an axis for each kind of your dice, and a last one for these cases."""
+    def payoffs(self, cases: Array) -> Array:
+        """1 where a goal is met and 0 where not, or the score, which for `least` is negated.
+
+        There is an axis for each kind of your dice, and a last one for these cases.
+        """
         shape = (self.yours.size, len(cases))
         paired = {"wins": np.zeros(shape, np.int8), "losses": np.zeros(shape, np.int8)}
         for yours, theirs in zip(self._your_highest, self.cases.highest[:, cases], strict=True):
@@ -75,16 +80,24 @@ class Game:
             paired["losses"] += yours[:, None] < theirs
 
         their_sums = iter(self.cases.sums[:, cases])
-        is_met = np.zeros(shape, bool)
-        for clauses in self._alternatives:
-            all_hold = np.ones(shape, bool)
-            for clause in clauses:
-                left = self.yours.weighted_sum(clause.yours)[:, None] + next(their_sums)
-                for name, weight in clause.paired.items():
-                    left += weight * paired[str(name)].astype(np.int64)
-                all_hold &= _COMPARE[clause.sign](left, 0)
-            is_met |= all_hold
-        return is_met.reshape(*self.yours.shape, len(cases))
+
+        def next_sum(clause: Inequality) -> Array:
+            """It must be called for the clauses in their order."""
+            left: Array = self.yours.weighted_sum(clause.yours)[:, None] + next(their_sums)
+            for name, weight in clause.paired.items():
+                left += weight * paired[str(name)].astype(np.int64)
+            return left
+
+        paying = []
+        for part in self._parts:
+            is_met = np.full(shape, not part.alternatives)
+            for clauses in part.alternatives:
+                is_met |= np.all([_COMPARE[clause.sign](next_sum(clause), 0) for clause in clauses], axis=0)
+            paying.append(is_met)
+        payoffs = np.zeros(shape, np.int64)
+        for part, is_met in zip(self._parts, paying, strict=True):
+            payoffs += is_met * (self.sign * next_sum(part.points) if part.points else 1)
+        return payoffs.reshape(*self.yours.shape, len(cases))
 
     @cached_property
     def _your_highest(self) -> Array:
@@ -120,7 +133,7 @@ def _seen_by(clause: Inequality, face: Face, is_theirs: bool) -> Hashable:
     measures = [measure for measure in weights if not is_additive(measure)]
     if any(measure == "set" or isinstance(measure, tuple) for measure in measures):
         return face
-    is_alone = len(clause.yours) + len(clause.theirs) + len(clause.paired) == 1
+    is_alone = clause.sign and len(clause.yours) + len(clause.theirs) + len(clause.paired) == 1
     if is_alone and measures in (["highest"], ["lowest"]) and face.number is not None:
         left = weights[measures[0]] * face.number + clause.constant
         return (left > 0) - (left < 0)  # all that matters is whether the number is under, at or over the constant

@@ -1,4 +1,4 @@
-"""The chance of a goal under best play: before rolling, or from given throws, with the dice to reroll."""
+"""The chance of a goal or the mean score, under best play: before rolling, or from throws, with the dice to reroll."""
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
@@ -17,27 +17,29 @@ _VALUES_AT_ONCE = 2**20  # the cases of their throw are solved in batches, to bo
 class Plays(NamedTuple):
     """The best play from each of some throws."""
 
-    chance: Array
+    value: Array  # the chance, or the mean score
     gain: Array
     keep: Array  # the flat index of the keep, or -1 if no reroll is left
 
 
 def before_rolling(game: Game, limit: Limit, most_rerolls: int) -> tuple[Array, Array]:
-    """For 0 to `most_rerolls` rerolls: the chance of the goal, and how much of it is due to the rerolls."""
+    """For 0 to `most_rerolls` rerolls: the chance or the mean score, and how much of it is due to the rerolls."""
     your_chances = game.yours.chances()
     their_chances = np.bincount(game.cases.case_of_throw, game.theirs.chances())
     at_once, gain = 0.0, np.zeros(most_rerolls + 1)
     is_possible, is_certain = False, True
     for cases in _batches(game, np.arange(game.cases.size)):
-        is_met = game.is_met(cases)
-        chances = np.outer(your_chances, their_chances[cases]).reshape(is_met.shape)
-        at_once += chances[is_met].sum()
+        payoffs = game.payoffs(cases)
+        chances = np.outer(your_chances, their_chances[cases]).reshape(payoffs.shape)
+        at_once += (chances * payoffs).sum()
         # A reroll can always repeat the same throw, so rerolls never turn an uncertain goal into a certain one.
-        is_possible, is_certain = is_possible or bool(is_met.any()), is_certain and bool(is_met.all())
-        chances[is_met] = 0
-        played = rounds(game.yours.kinds, limit, is_met.astype(float))
-        for rerolls, (_, values) in enumerate(islice(played, most_rerolls), 1):
-            gain[rerolls] += (chances * values).sum()
+        is_possible, is_certain = is_possible or bool(payoffs.any()), is_certain and bool(payoffs.all())
+        stopping = (payoffs - payoffs.min()).astype(float)  # best play takes no value under 0
+        chances[payoffs == payoffs.max()] = 0  # nothing is gained there, but for rounding errors
+        for rerolls, (_, values) in enumerate(islice(rounds(game.yours.kinds, limit, stopping), most_rerolls), 1):
+            gain[rerolls] += (chances * np.maximum(values - stopping, 0)).sum()
+    if game.is_score:
+        return game.sign * (at_once + gain), game.sign * gain
     chance = clamp_open_interval(at_once + gain, np.full(len(gain), is_possible), np.full(len(gain), is_certain))
     return chance, np.minimum(gain, chance)
 
@@ -48,22 +50,23 @@ def after_rolling(game: Game, limit: Limit, wanted: Collection[int], yours: Arra
     This counts in exact integers, so that plays tie only if they are equally good.
     """
     kinds, ways = game.yours.kinds, ways_to_roll(game.yours.kinds)
-    dtype = np.int64 if ways ** max(wanted) * max(sum(kind.sides) for kind in kinds) < 2**63 else object
+    largest_count = ways ** max(wanted) * max(sum(kind.sides) for kind in kinds)
     case_of_row = game.cases.case_of_throw[theirs]
     plays = {count: Plays(np.empty(len(yours)), np.zeros(len(yours)), np.full(len(yours), -1)) for count in wanted}
     for cases in _batches(game, np.unique(case_of_row)):
         rows = np.flatnonzero(np.isin(case_of_row, cases))
         places = yours[rows] * len(cases) + np.searchsorted(cases, case_of_row[rows])
-        is_met = game.is_met(cases)
-        is_met_now = is_met.take(places)
+        payoffs = game.payoffs(cases)
+        now, least = payoffs.take(places), int(payoffs.min()) if game.is_score else 0
         if 0 in plays:
-            plays[0].chance[rows] = is_met_now
-        played = rounds(kinds, limit, is_met.astype(np.int64).astype(dtype))
+            plays[0].value[rows] = game.sign * now
+        dtype = np.int64 if largest_count * max(int(payoffs.max()) - least, 1) < 2**63 else object
+        played = rounds(kinds, limit, (payoffs - least).astype(dtype))
         for rerolls, (keeps, values) in enumerate(islice(played, max(wanted)), 1):
             if rerolls in plays:
-                chance = exact_chance(values.take(places).astype(object), np.array(ways**rerolls, object))
-                plays[rerolls].chance[rows] = chance
-                plays[rerolls].gain[rows] = chance - is_met_now
+                counts, total = values.take(places).astype(object), np.array(ways**rerolls, object)
+                value = (counts / total + least).astype(float) if game.is_score else exact_chance(counts, total)
+                plays[rerolls].value[rows], plays[rerolls].gain[rows] = game.sign * value, game.sign * (value - now)
                 plays[rerolls].keep[rows] = chosen_keeps(kinds, limit, keeps).take(places)
     return plays
 

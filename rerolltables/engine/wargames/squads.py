@@ -13,7 +13,10 @@ from rerolltables.engine.arrays import Array, ceil_div, distinct, groups, runs
 from rerolltables.engine.kernel_progress import reported
 from rerolltables.engine.wargames.attack_sequence import Outcome, Targets, fill_in, is_better, with_best_lethal
 from rerolltables.engine.wargames.casualties import MAX_CELLS, Casualties, Unit, after_volley, most_lost, transitions
+from rerolltables.engine.wargames.single_rerolls import best_places
 from rerolltables.engine.wargames.weapons import Attacks, Catalog, Weapons
+
+_TRIES_PER_SEARCH = 4
 
 
 class Squads(NamedTuple):
@@ -39,7 +42,14 @@ def solve_squads(rows: Attacks, sizes: Array, catalog: Catalog) -> Outcome:
     hit_choices, wound_choices = (
         np.where(np.logical_or.reduceat(has, squads.first), sizes, 1) for has in (rows.one_hit, rows.one_wound)
     )
-    best = _solve(rows, sizes, catalog, 0, 0)
+    # Trying each choice on all the squads at once is quickest for many small squads. A large one is searched alone.
+    choices = hit_choices * wound_choices
+    places = np.zeros((2, len(sizes)), int)
+    is_searched = choices > _most_tried(choices)
+    for squad in reported(np.flatnonzero(is_searched).tolist()):
+        places[:, squad] = best_places(rows.take(squads.take(np.array([squad])).rows()), catalog)
+    hit_choices[is_searched] = wound_choices[is_searched] = 1
+    best = _solve(rows, sizes, catalog, *np.repeat(places, sizes, axis=1))
     for hit_place, wound_place in product(range(hit_choices.max()), range(wound_choices.max())):
         trying = np.flatnonzero((hit_place < hit_choices) & (wound_place < wound_choices))
         if len(trying) and (hit_place or wound_place):
@@ -50,7 +60,14 @@ def solve_squads(rows: Attacks, sizes: Array, catalog: Catalog) -> Outcome:
     return best
 
 
-def _solve(rows: Attacks, sizes: Array, catalog: Catalog, hit_place: int, wound_place: int) -> Outcome:
+def _most_tried(choices: Array) -> int:
+    """Squads with more choices than this are searched alone, which takes about as long as a few more tries of all."""
+    limits = np.unique(np.append(choices, 1))
+    searched = len(choices) - np.searchsorted(np.sort(choices), limits, side="right")
+    return int(limits[np.argmin(limits + _TRIES_PER_SEARCH * searched)])
+
+
+def _solve(rows: Attacks, sizes: Array, catalog: Catalog, hit_place: Array | int, wound_place: Array | int) -> Outcome:
     """The outcome if a buff's single rerolls go to the weapons at these places in each squad."""
     squads, (_, place) = Squads.of(sizes), runs(sizes)
     rows = rows._replace(one_hit=rows.one_hit & (place == hit_place), one_wound=rows.one_wound & (place == wound_place))

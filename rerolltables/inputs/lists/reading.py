@@ -19,7 +19,9 @@ from rerolltables.tables.declare.kind import Kind
 
 def read_columns(columns: Columns, request: Request) -> UsersList:
     sheet = columns.sheet
-    results = {normalize_name(column.name) for column in request.kind.results if not column.added_by}
+    results = {
+        normalize_name(column.name) for column in request.kind.results if not (column.added_by or column.is_later)
+    }
     is_output = results <= set(map(normalize_name, sheet.table.column_names))
     numbers = [one.header for one in columns.sources if isinstance(one.meaning, Column) and one.meaning.style != "text"]
     decimal_mark = find_decimal_mark(sheet, numbers)

@@ -1,6 +1,6 @@
 """Work out which table a file holds, from its record or else from its headers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -26,9 +26,12 @@ def all_column_names() -> set[str]:
     return {normalize_name(column.name) for kind in every_kind() for column in kind.columns()}
 
 
-def identify(headers: Sequence[str], record: Mapping[str, Any]) -> Identity:
+def identify(headers: Sequence[str], record: Mapping[str, Any], is_filled: Callable[[str], bool]) -> Identity:
+    """`is_filled` says whether a column has any value."""
     is_recorded = record.get("table") in KINDS
     kinds = [KINDS[record["table"]].with_flags([record.get("variant", "")])] if is_recorded else _candidates(headers)
+    if not is_recorded:
+        kinds = [_by_filled_result(kind, lambda name: name in headers and is_filled(name)) for kind in kinds]
     if not kinds:
         return Identity([], {})
     ours = kinds[0].columns_in(headers)
@@ -38,12 +41,19 @@ def identify(headers: Sequence[str], record: Mapping[str, Any]) -> Identity:
     return Identity(kinds, match_names(headers, columns))
 
 
+def _by_filled_result(kind: Kind, is_filled: Callable[[str], bool]) -> Kind:
+    return kind.with_flags(
+        [name for name, one in kind.variants.items() if one.chosen_by and is_filled(one.chosen_by[2])]
+    )
+
+
 def _candidates(headers: Sequence[str]) -> list[Kind]:
     """The table whose columns the header starts with. If there is none, the tables that share most columns with it."""
     words = [normalize_name(without_unit(header)) for header in headers]
     exact, shared = [], {}
     for kind in every_kind():
-        absent = set(_LATER_AXES.get(kind.name, ())) - set(headers)
+        later = [*_LATER_AXES.get(kind.name, ()), *(column.name for column in kind.results if column.is_later)]
+        absent = set(later) - set(headers)
         ours = [column for column in kind.columns_in(headers) if column.added_by != "points"]
         names = [normalize_name(column.name) for column in ours if column.name not in absent]
         if words[: len(names)] == names:

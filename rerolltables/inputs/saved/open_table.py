@@ -30,7 +30,9 @@ def open_table(source: object, progress: bool = False, encoding: str | None = No
     file, path, jobs = open_source(source, all_column_names(), encoding), file_of(source), count_workers(None)
     first = file[0]
     with blame(first.name):
-        identity = identify(first.table.column_names, first.record)
+        identity = identify(
+            first.table.column_names, first.record, lambda name: first.table[name].null_count < len(first.table)
+        )
     blocks = SheetSource.scan(file, first, _reader_for(first, identity), jobs, progress)
     stream = _stream(blocks, identity, first.record)
     if isinstance(file, ParquetSource) and file.record and stream.schema.equals(file.schema):

@@ -48,7 +48,8 @@ def advice_of(indexed: IndexedTable, origin: Origin) -> list[str] | None:
     if not advice or not set(advice.columns) <= indexed.columns.keys():
         return None
     rows = zip(*(indexed.table[name].to_pylist() for name in advice.columns), strict=True)
-    return ["" if None in row else advice.words(*row) or "" for row in rows]
+    needed = [place for place, name in enumerate(advice.columns) if name not in advice.may_lack]
+    return ["" if any(row[place] is None for place in needed) else advice.words(*row) or "" for row in rows]
 
 
 def legend_of(columns: Iterable[Column]) -> str:

@@ -49,6 +49,7 @@ class PageWords:
             "phrases": {name: self._for_each_row(phrase) for name, phrase in self._phrases.items()},
             "resultLabels": {name: one for name, one in presentation.result_labels.items() if self._can_fill(one)},
             "printedAdvice": presentation.printed_advice,
+            "card": presentation.card if presentation.card in self._phrases else "",
             "alternatives": alternatives,
             "breakdowns": [
                 one._asdict()
@@ -152,7 +153,9 @@ class PageWords:
         """The phrase's arguments for each of these rows. They are None where one is missing, as in a bad row."""
         names, options = [name for name in phrase.columns if name in self._indexed.columns], self._options
         axes = {name: self._indexed.columns[name].axis for name in names}
-        needed = [name for name, axis in axes.items() if not (axis and axis.may_be_empty)]
+        needed = [
+            name for name, axis in axes.items() if not (axis and axis.may_be_empty) and name not in phrase.may_lack
+        ]
         arguments = []
         for values in self._indexed.labels(names, rows):
             row = options | dict(zip(names, values, strict=True))

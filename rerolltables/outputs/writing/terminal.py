@@ -20,12 +20,15 @@ from rerolltables.tables.declare.presentation import Ranking
 
 _ALL_UP_TO = 60  # rows
 _FIRST = 25  # the rows shown of a longer table
-_WIDEST_CELL = 36
+_CELL_WIDTHS = (40, 55, 70)
+_MAX_CARDS = 8
 _MAX_ADVICE = 6  # rows; a longer table has no sentences under it
 
 
 def render(stream: Stream, output: OutputOptions, width: int) -> str:
     ranking = stream.origin.kind.presentation.ranking if stream.origin.kind and not stream.has_chosen_columns else None
+    if cards := _cards(stream, width):
+        return cards
     stream = stream.names_first()
     table, rows = _first_rows(stream)
     if not rows:
@@ -44,7 +47,7 @@ def render(stream: Stream, output: OutputOptions, width: int) -> str:
     advice = advice_of(indexed, stream.origin) or []
     if advice and len(table) == rows:  # without a throw, the columns about it are empty
         kept = [column for column in kept if table[column.name].null_count < rows] or kept
-    lines = {column: with_header(column, list(map(_short, column_texts(table, column, output)))) for column in kept}
+    lines = {column: with_header(column, _shortened(column_texts(table, column, output))) for column in kept}
 
     # To save room, first move the axes that have one value into a note, and then leave out the last columns.
     if ranking or _count_fitting(list(lines.values()), width) < len(lines):
@@ -80,6 +83,30 @@ def render(stream: Stream, output: OutputOptions, width: int) -> str:
     ]
     body = join_columns([texts for column, texts in lines.items() if column not in hidden])
     return "\n".join([body, "", *footer]) if footer else body
+
+
+def _cards(stream: Stream, width: int) -> str:
+    """A card for each plan, if the table has cards and the user has asked for nothing else."""
+    presentation = stream.origin.kind.presentation if stream.origin.kind else None
+    if not presentation or not presentation.card or stream.has_chosen_columns or stream.rows is None or stream.order:
+        return ""
+    phrase, names = presentation.phrases[presentation.card], list(stream.origin.names)
+    indexed = IndexedTable(stream.in_memory("advising on"), stream.columns)
+    keys = [*names, *phrase.columns]
+    firsts = np.sort(indexed.keys(keys)[0])
+    cards = []
+    for values in indexed.labels(keys, firsts[:_MAX_CARDS]):
+        arguments = values[len(names) :]
+        if None not in arguments:
+            title, *lines = (phrase.words(*arguments) or "").splitlines()
+            title = one_line(": ".join([*map(str, values[: len(names)]), title]))
+            rules = (textwrap.fill(line, width, initial_indent="  ", subsequent_indent="    ") for line in lines)
+            cards.append("\n".join([textwrap.fill(title, width), *rules]))
+    more = f"These are the first {_MAX_CARDS} of {len(firsts):,} plans. " if len(firsts) > _MAX_CARDS else ""
+    footer = sentences(
+        *stream.origin.notes, f"{more}For a row for each situation, add -o advice.xlsx or -o advice.csv."
+    )
+    return "\n\n".join([*cards, textwrap.fill(one_line(footer), width)]) if cards else ""
 
 
 def _advice_lines(indexed: IndexedTable, advice: Sequence[str], stream: Stream) -> list[str]:
@@ -133,6 +160,11 @@ def _first_rows(stream: Stream) -> tuple[pa.Table, int]:
     return kept[:_FIRST] if rows > _ALL_UP_TO else kept, rows
 
 
-def _short(text: str) -> str:
-    text = one_line(text)
-    return text if len(text) <= _WIDEST_CELL else text[: _WIDEST_CELL - 3] + "..."
+def _shortened(texts: Sequence[str]) -> list[str]:
+    """Cut long cells, at the first width at which those that differ can still be told apart."""
+    whole = list(map(one_line, texts))
+    for widest in _CELL_WIDTHS:
+        short = [text if len(text) <= widest else text[: widest - 3] + "..." for text in whole]
+        if len(set(short)) == len(set(whole)):
+            break
+    return short

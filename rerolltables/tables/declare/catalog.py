@@ -101,6 +101,11 @@ SUMMARIES = {
         title="Rerolls that you choose: the best play for sets, runs, symbols and opposed dice",
         best_for="choosing what to reroll after you see the dice, and for dice with symbols",
     ),
+    "sequence": Summary(
+        folder="sequences",
+        title="Several rolls that share a few rerolls",
+        best_for="a stock like team rerolls, luck points or fate points, and when to spend it",
+    ),
 }
 
 # The few that answer most questions. The help and the docs lead with them.
@@ -117,6 +122,7 @@ GAMES = {
         "equivalence",
     ),
     "Choosing what to reroll: sets, runs, symbols and opposed dice": ("hand",),
+    "Rerolls in short supply: team rerolls, luck points and fate points": ("sequence",),
     "Wargames": ("attack", "bucket", "modifier", "pool"),
     "Fudge and Fate, rerolling single dice": ("fudge", "fudge-advice", "fudge-totals"),
     "One large die, as in the MUD COGG": ("opposed", "target", "worth", "faces"),

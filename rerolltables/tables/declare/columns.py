@@ -41,6 +41,7 @@ class Column:
     style: Style
     axis: Axis | None = None  # set for the columns that tell rows apart
     added_by: str = ""  # if set, the table has this column only with that option
+    is_later: bool = False  # whether a table that an earlier release saved may lack it
     users_own: bool = False
     mostly_numbers: bool = False  # a user's text that sorts and filters as numbers
     avoids_0_and_1: bool = False  # never show a value between 0 and 1 as exactly 0 or 1

@@ -1,10 +1,11 @@
 """The libraries that are slow to load, imported on first use, so that `--help` and `calc` are quick."""
 
 import sys
+from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__all__ = ["Array", "load_pyarrow", "np", "pathlib", "pc", "pd", "pq"]
+__all__ = ["Array", "later", "load_pyarrow", "np", "pathlib", "pc", "pd", "pq"]
 
 
 class _Deferred:
@@ -30,6 +31,11 @@ else:
     np, pd = _Deferred("numpy"), _Deferred("pandas")
     pc, pq = _Deferred("pyarrow.compute"), _Deferred("pyarrow.parquet")
     pathlib, Array = _Deferred("pathlib"), Any
+
+
+def later(module: str, function: str) -> Callable[..., Any]:
+    """A function of one of our modules that imports NumPy. The module is imported when the function is called."""
+    return lambda *arguments: getattr(import_module(module), function)(*arguments)
 
 
 def load_pyarrow() -> None:

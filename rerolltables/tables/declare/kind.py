@@ -142,14 +142,16 @@ class AllValues(NamedTuple):
 
 
 class Variant(NamedTuple):
-    """What a flag like `distribution` makes of a table: other rows and results, for the same axes."""
+    """Other rows or results for the same axes. A flag like `distribution` asks for it, or the axes' values do."""
 
-    kernel: Callable[[Rows, Mapping[str, Any]], Results]
     results: tuple[Column, ...]
-    rows_per_combination: RowsPerCombination
     layout: Layout
     chart: Chart
-    presentation: Presentation
+    presentation: Presentation | None = None  # where one of these three is None, it is the table's own
+    kernel: Callable[[Rows, Mapping[str, Any]], Results] | None = None
+    rows_per_combination: RowsPerCombination | None = None
+    # If no flag asks for it: an axis, a test of its values, and the result that only such values fill.
+    chosen_by: tuple[str, Callable[[Any], bool], str] | None = None
 
 
 @dataclass(eq=False, kw_only=True)
@@ -179,8 +181,8 @@ class Kind:
     # Takes the values of every axis. It returns notes for the result, or raises an InputError to ask about them.
     review: Callable[[Mapping[str, Sequence[Value]]], Iterable[str]] | None = None
     presentation: Presentation = field(default_factory=Presentation)
-    variants: Mapping[str, Variant] = field(default_factory=dict)  # by the flag that asks for each
-    variant_of: str = ""  # in a variant, that flag
+    variants: Mapping[str, Variant] = field(default_factory=dict)  # by name, which is that of its flag if it has one
+    variant_of: str = ""  # in a variant, that name
     takes_grids: bool = False  # whether the kernel also takes arrays that broadcast, with a dimension for each axis
     block_rows: int = 640_000  # the most rows in a block; a slow kernel takes fewer, so that workers can share them
 
@@ -209,9 +211,16 @@ class Kind:
 
     @cached_property
     def variant_kinds(self) -> dict[str, "Kind"]:
-        return {
-            flag: replace(self, **one._asdict(), variants={}, variant_of=flag) for flag, one in self.variants.items()
-        }
+        kinds = {}
+        for name, variant in self.variants.items():
+            changes = {part: value for part, value in variant._asdict().items() if value and part != "chosen_by"}
+            kinds[name] = replace(self, **changes, variants={}, variant_of=name)
+        return kinds
+
+    def for_values(self, values_of: Callable[[str], Iterable[Any]]) -> "Kind":
+        """The variant that the values of some axis ask for, or else this table."""
+        chosen = {name: one.chosen_by for name, one in self.variants.items() if one.chosen_by}
+        return self.with_flags([name for name, (axis, test, _) in chosen.items() if any(map(test, values_of(axis)))])
 
     def with_flags(self, flags: Collection[str]) -> "Kind":
         """The variant that one of these flags asks for, or else this table."""
@@ -257,7 +266,7 @@ class Kind:
 
         Only the user's own columns follow the results, so one of theirs that is called `cost` or `save` does not count.
         """
-        always = [column.name for column in self.results if not column.added_by]
+        always = [one.name for one in self.results if not one.added_by and (one.name in headers or not one.is_later)]
         if not set(always) <= set(headers):
             return self.columns({one.added_by for one in self.results if one.name in headers} | {"points"})
         before = headers[: max(map(headers.index, always))]

@@ -17,6 +17,7 @@ class Phrase(NamedTuple):
 
     columns: tuple[str, ...]
     words: Callable[..., str | None]
+    may_lack: tuple[str, ...] = ()  # results that `words` takes even where they are empty
 
 
 class Alternative(NamedTuple):
@@ -102,6 +103,7 @@ class Presentation:
     result_labels: Mapping[str, str] = field(default_factory=dict)  # templates, for the figures beside the grid
     throw: Throw | None = None
     advice: str = ""  # the phrase that says what the player should do
+    card: str = ""  # a phrase of several lines that sums up a plan's advice; a terminal shows it in place of the rows
     ranking: Ranking | None = None
     glossary: Glossary | None = None
     printed_advice: str = ""  # a phrase that a printed grid has before each chance, to make it a cheat sheet

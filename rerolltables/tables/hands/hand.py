@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Annotated, Any, Unpack
 
-from rerolltables.notation.goals import Goal
+from rerolltables.notation.goals import Goal, parse_goal
 from rerolltables.notation.hand_dice import Hand, Locked, Showing, check_locked
 from rerolltables.tables import common
 from rerolltables.tables.declare.axes import Values
@@ -19,6 +19,7 @@ from rerolltables.tables.declare.kind import (
     Layout,
     RowsPerCombination,
     SharedKeywords,
+    Variant,
 )
 from rerolltables.tables.hands import hand_axes, hand_words
 
@@ -67,6 +68,34 @@ def hand(
     """
 
 
+_RESULTS = (
+    replace(common.PSUCCESS, description="The chance of the goal, with the best play for it. Empty for a score."),
+    common.chance("gain", "Gain from the rerolls", "psuccess or mean_score, minus the same with no rerolls."),
+    common.unranked(
+        common.chance("probability", "Chance of the first throw", "With showing: the chance of that first throw.")
+    ),
+    Column("keep", "Keep", "With showing: the faces to keep now.", "text"),
+    Column(
+        "reroll",
+        "Reroll",
+        "With showing: the faces to reroll now. Among equally good plays, it is one with the fewest dice.",
+        "text",
+    ),
+    Column(
+        "mean_score",
+        "Mean score",
+        "For a goal of most or least: the mean score with the best play.",
+        "decimal",
+        is_later=True,
+    ),
+)
+_SCORES = Variant(
+    results=tuple(common.in_points(one) if one.name == "gain" else one for one in _RESULTS),
+    layout=Layout(("goal",), ("rerolls",), "mean_score"),
+    chart=Chart("bar", "goal", "rerolls", ("roll",), "mean_score"),
+    chosen_by=("goal", lambda goal: bool(parse_goal(goal).score), "mean_score"),
+)
+
 KIND = Kind(
     function=hand,
     details=(
@@ -75,25 +104,13 @@ KIND = Kind(
     ),
     usage=(
         "A goal compares two sums of terms and numbers with =, !=, <, <=, > or >=. "
-        'Join comparisons with "and" or "or"; "and" binds first. Put a goal in quotes.'
+        'Join comparisons with "and" or "or"; "and" binds first. Put a goal in quotes. '
+        "To play for a score, write most or least and a sum, like most total."
     ),
     question="I have rolled. Which dice do I keep for a straight?",
     example='--roll 5d6 --goal "run>=5" --rerolls 1 --showing "2 3 4 5 5"',
     kernel=_kernel,
-    results=(
-        replace(common.PSUCCESS, description="The chance of the goal, with the best play for this row's goal."),
-        common.chance("gain", "Gain from the rerolls", "psuccess minus the chance with no rerolls."),
-        common.unranked(
-            common.chance("probability", "Chance of the first throw", "With showing: the chance of that first throw.")
-        ),
-        Column("keep", "Keep", "With showing: the faces to keep now.", "text"),
-        Column(
-            "reroll",
-            "Reroll",
-            "With showing: the faces to reroll now. Among equally good plays, it is one with the fewest dice.",
-            "text",
-        ),
-    ),
+    results=_RESULTS,
     rows_per_combination=RowsPerCombination({"showing": hand_axes.SHOWING}, ("roll", "against", "showing"), _count),
     joint_limits=(
         JointLimit(("roll", "locked"), check_locked),
@@ -103,5 +120,6 @@ KIND = Kind(
     layout=Layout(("goal",), ("rerolls",)),
     chart=Chart("bar", "goal", "rerolls", ("roll",)),
     presentation=hand_words.PRESENTATION,
+    variants={"scores": _SCORES},
     block_rows=2**18,
 )

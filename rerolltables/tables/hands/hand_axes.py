@@ -68,9 +68,9 @@ AGAINST = Text(
 )
 GOAL = Text(
     "Goal",
-    'What the final dice must show: comparisons, joined by "and" or "or".',
+    'What the final dice must show: comparisons, joined by "and" or "or". Or a score, after most or least.',
     parse_goal,
-    example="set>=5, claw>=1..6, sets 3+2 or total>their highest",
+    example="set>=5, claw>=1..6, sets 3+2, total>their highest or most total",
     placeholder="GOALS",
     unfold=unfold_goal,
     legend="Each goal is played for on its own, so the chances of several goals cannot all be had at once.",
@@ -121,4 +121,6 @@ GLOSSARY = {
     "wins, losses": "Both sides are sorted and paired from the highest down. These count the pairs in which yours is "
     "strictly higher, or lower.",
     "sets 3+2": "A comparison of its own: different faces show at least that often.",
+    "most, least": "Before a sum: play for its highest, or its lowest, mean.",
+    "if, plus": "In a score, a sum followed by if counts only if the condition holds, and plus adds such parts.",
 }

@@ -68,7 +68,7 @@ def count_rows(rows: Rows) -> Array:
     return lengths
 
 
-def chance_before_rolling(
+def value_before_rolling(
     roll: Hand, against: Hand, goal: Goal, rerolls: int, limit: int | str, locked: Locked
 ) -> float:
     chances, _ = before_rolling(Game(roll, against, goal, locked.faces), limit, rerolls)
@@ -76,24 +76,25 @@ def chance_before_rolling(
 
 
 def solve(rows: Rows, options: Mapping[str, Any]) -> Results:
-    numbers = {name: np.full(len(rows), np.nan) for name in ("psuccess", "gain", "probability")}
+    numbers = {name: np.full(len(rows), np.nan) for name in ("psuccess", "gain", "probability", "mean_score")}
     texts = {name: _TextColumn(len(rows)) for name in ("showing", "keep", "reroll")}
     is_rolled = rows.each("showing", lambda showing: showing != Showing())
     for (roll, against, goal, locked, limit), same in reported(
         rows.groups("roll", "against", "goal", "locked", "limit")
     ):
         game = Game(roll, against, goal, locked.faces)
+        value = numbers["mean_score" if game.is_score else "psuccess"]
         before, after = same[~is_rolled[same]], same[is_rolled[same]]
         if len(before):
             rerolls = rows["rerolls"][before]
             chance, gain = before_rolling(game, limit, int(rerolls.max()))
-            numbers["psuccess"][before], numbers["gain"][before] = chance[rerolls], gain[rerolls]
+            value[before], numbers["gain"][before] = chance[rerolls], gain[rerolls]
         if len(after):
             after, shown = _throws_of(game, rows, after, texts["showing"])
             numbers["probability"][after] = _chance_of_throws(game, shown)
             yours = shown[: len(roll.kinds)]
             chance, gain, keep = _plays(game, limit, rows["rerolls"][after], shown)
-            numbers["psuccess"][after], numbers["gain"][after] = chance, gain
+            value[after], numbers["gain"][after] = chance, gain
             codes, kept, rerolled = _spell_plays(roll, yours, rerolled_counts(game.yours.kinds, yours, keep))
             texts["keep"].fill(after, codes, kept)
             texts["reroll"].fill(after, codes, rerolled)

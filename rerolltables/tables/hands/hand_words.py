@@ -12,9 +12,9 @@ from rerolltables.tables.declare.presentation import Alternative, Die, Glossary,
 from rerolltables.tables.hands.hand_axes import GLOSSARY
 
 
-def _short_advice(rerolls: int, keep: str, reroll: str, chance: float) -> str:
-    """What to do, in few enough words for the cell of a cheat sheet."""
-    if chance == 1:
+def _short_advice(rerolls: int, keep: str, reroll: str, chance: float | None) -> str:
+    """What to do, in few enough words for the cell of a cheat sheet. A score has no chance."""
+    if chance == 1 or (chance is None and reroll == "none"):
         return "Keep them all"
     if reroll == "none":
         return "No reroll helps" if rerolls else "No reroll is left"
@@ -67,17 +67,19 @@ def _rules(rerolls: int, limit: str, locked: str) -> str:
 
 def _before(roll: str, against: str, goal: str, rerolls: int, limit: str, locked: str, keep: str) -> str:
     """`keep` is unused. It is empty before rolling, and a phrase with an empty column is skipped."""
-    chance = PSUCCESS.show(_chance_before(roll, against, goal, rerolls, limit, locked), 1)
-    rules = _rules(rerolls, limit, locked)
-    return f"Before rolling, with {rules}, {roll}{_opposed(against)} {_meets(goal)} with a chance of {chance}."
+    value, rules = _value_before(roll, against, goal, rerolls, limit, locked), _rules(rerolls, limit, locked)
+    outcome = f"{_meets(goal)} with a chance of {PSUCCESS.show(value, 1)}"
+    if parse_goal(goal).score:
+        outcome = f"scores {value:.2f} on average for {goal}"
+    return f"Before rolling, with {rules}, {roll}{_opposed(against)} {outcome}."
 
 
 @lru_cache(maxsize=256)
-def _chance_before(roll: str, against: str, goal: str, rerolls: int, limit: str, locked: str) -> float:
-    from rerolltables.tables.hands.hand_kernel import chance_before_rolling
+def _value_before(roll: str, against: str, goal: str, rerolls: int, limit: str, locked: str) -> float:
+    from rerolltables.tables.hands.hand_kernel import value_before_rolling
 
     dice = parse_their_hand(roll), parse_their_hand(against)
-    return chance_before_rolling(*dice, parse_goal(goal), rerolls, parse_limit(limit), parse_locked(locked))
+    return value_before_rolling(*dice, parse_goal(goal), rerolls, parse_limit(limit), parse_locked(locked))
 
 
 def _opposed(against: str) -> str:
@@ -107,6 +109,12 @@ PRESENTATION = Presentation(
             {"goal": "wins>=2", "rerolls": "0"},
         ),
         Question(
+            "What is the best mean total of five dice, and which do I keep?",
+            "Play for a score, with two rerolls.",
+            {"roll": "5d6", "goal": "most total", "rerolls": "1, 2", "showing": "all"},
+            {"rerolls": "2"},
+        ),
+        Question(
             "My dice have symbols. How often do I get three claws?",
             "List the faces of your own dice, and say which ones you need.",
             {"roll": "6d{claw,heart,bolt,blank:3}", "goal": "claw>=1..6", "rerolls": "0..2"},
@@ -117,6 +125,8 @@ PRESENTATION = Presentation(
     sentences=(
         "{before} {settled}",
         "{before} For this throw: {play}. With {rules}, the chance is then {psuccess}.",
+        "{before} For this throw: {play}. With {rules}, the mean score is then {mean_score}.",
+        "With {rules}, {roll}{opposed} scores {mean_score} on average, if you play for {goal}.",
         "{settled}",
         "{play}. With {rules}, the chance of {goal} is then {psuccess}.",
         "With {rules}, {roll}{opposed} {meets} with a chance of {psuccess}{with_best_play}.",
@@ -124,7 +134,7 @@ PRESENTATION = Presentation(
     phrases={
         "before": Phrase(("roll", "against", "goal", "rerolls", "limit", "locked", "keep"), _before),
         "settled": Phrase(("goal", "rerolls", "keep", "psuccess"), _settled),
-        "play": Phrase(("rerolls", "keep", "reroll", "psuccess"), _short_advice),
+        "play": Phrase(("rerolls", "keep", "reroll", "psuccess"), _short_advice, may_lack=("psuccess",)),
         "rules": Phrase(("rerolls", "limit", "locked"), _rules),
         "meets": Phrase(("goal",), _meets),
         "opposed": Phrase(("against",), _opposed),

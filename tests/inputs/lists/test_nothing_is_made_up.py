@@ -42,6 +42,7 @@ VALUES = {
     "totals": {"roll": ("d12", "d8"), "rerolls": (2, 3)},
     "outcomes": {"roll": ("d12", "d8"), "rerolls": (2, 3), "modifier": (1, 2)},
     "hand": {"roll": ("3d4", "4d4"), "goal": ("set>=2", "run>=3"), "rerolls": (3, 4), "limit": ("1", "2")},
+    "sequence": {"steps": ("3+ then 4+", "3 times 5+"), "rerolls": (4, 5), "needed": ("1", "2"), "works": (3, 4)},
     "strike": {"bonus": ("3", "8"), "damage": ("d4", "d10"), "attacks": (2, 3), "crit": (18, 19), "armor": (8, 22)},
     "attack": {
         **{"attackers": (2, 3), "attacks": ("2", "3"), "hit": (2, 3), "strength": (5, 6), "ap": (1, 2)},
@@ -52,7 +53,7 @@ VALUES = {
 # What may stand in for a missing value, written out here so that the declarations cannot vouch for themselves.
 NEUTRAL = {
     **{"modifier": 0, "attackers": 1, "invulnerable": 7, "ward": 7, "keywords": "none", "crit": 20, "limit": "any"},
-    **{"naturals": "off", "budget": None, "defense_rerolls": 0, "rerolls": 0},
+    **{"naturals": "off", "budget": None, "defense_rerolls": 0, "rerolls": 0, "works": 1, "needed": "all"},
 }
 ALSO_NEUTRAL = {"strike": {"attacks": 1}, "modifier": {"rule": "failed"}} | {
     name: {"dice": 4} for name in ("fudge", "fudge-totals", "fudge-advice")

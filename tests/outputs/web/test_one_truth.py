@@ -37,6 +37,10 @@ VALUES = {
         "limit": ("any", "1"),
         "locked": ("none", "1"),
     },
+    "sequence": {
+        **{"steps": ("3+ with dodge then 4+", "3 times d20+5 vs 15"), "rerolls": (0, 1, 2), "needed": ("all", "2")},
+        **{"spend": ("reroll", "reroll or +2"), "works": (1, 4)},
+    },
     "strike": {
         **{"roll": ("d20", "d20+2"), "rerolls": (0, 1), "bonus": ("3", "6"), "armor": (12, 17), "crit": (19, 20)},
         **{"damage": ("d8", "2d6"), "first_hit": ("none", "4d6"), "dc": (None, 14), "save": (0, 3)},

@@ -19,6 +19,10 @@ export function showAnswer({ selection, value, settings }, choose) {
   byId("conditions").textContent = conditions?.length ? `With ${listed(conditions)}.` : "";
   const comparisons = row === undefined ? [] : [alternativesOf(selection), ...shownBreakdowns.map(verdictOf)];
   byId("comparison").textContent = comparisons.filter(Boolean).join(" ");
+  const card = table.answer.phrases[table.answer.card];
+  const [title, ...rules] = card?.texts[card.codes[row ?? selection.nearestRow()]]?.split("\n") ?? [];
+  const cardParts = [make("b", {}, title), make("ul", {}, ...rules.map((rule) => make("li", {}, rule)))];
+  byId("card").replaceChildren(...(title ? cardParts : []));
   byId("nearest").hidden = row !== undefined;
   const focused = byId("breakdowns").contains(document.activeElement) && document.activeElement.name;
   byId("breakdowns").replaceChildren(...shownBreakdowns.map((one) => breakdownTable(selection, one, choose)));

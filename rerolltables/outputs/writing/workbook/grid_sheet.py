@@ -28,7 +28,9 @@ _NOTES = 3  # rows above the headings
 
 def add_grid(book: Any, styles: Styles, formatted: FormattedGrid, name: str) -> SheetRows:
     grid, origin, winners = formatted.grid, formatted.origin, formatted.winners
-    advice = advice_of(formatted.indexed, origin) if grid.value.is_chance else None
+    is_main_result = grid.value.is_chance or (origin.kind and origin.kind.layout.values == grid.value.name)
+    advice = advice_of(formatted.indexed, origin) if is_main_result else None
+    advice = advice if any(advice or ()) else None
     left, top = max(len(grid.rows), 1), _NOTES + 1 + len(grid.cols)
     bottom, last = top + len(grid.row_keys) - 1, left + len(grid.col_keys) - 1
     widths = _widths(styles, formatted, advice)
@@ -84,10 +86,11 @@ def _value_cells(styles: Styles, formatted: FormattedGrid) -> Cells:
 def _advice_cells(styles: Styles, grid: Grid, advice: list[str]) -> Cells:
     texts: list[str | None] = [None] * grid.cells.size
     shades = np.zeros(grid.cells.size, int)
+    reach = 1 if grid.value.is_chance else np.abs(np.nan_to_num(grid.cells)).max() or 1
     for index in np.flatnonzero(~np.isnan(grid.cells)).tolist():
-        chance = grid.cells.flat[index]
-        texts[index] = f"{advice[grid.sources.flat[index]]}: {grid.value.show(chance, 1)}"
-        shades[index] = styles.index_of(styles.of(bg_color=_shade(chance)))
+        value = grid.cells.flat[index]
+        texts[index] = f"{advice[grid.sources.flat[index]]}: {grid.value.show(value, 1 if grid.value.is_chance else 2)}"
+        shades[index] = styles.index_of(styles.of(bg_color=_shade(abs(value) / reach)))
     return Cells(pa.array(texts, pa.string()), shades, len(grid.col_keys))
 
 

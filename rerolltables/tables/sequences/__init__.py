@@ -1,0 +1,1 @@
+"""Several rolls that share a stock of rerolls."""

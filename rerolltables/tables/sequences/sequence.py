@@ -1,0 +1,227 @@
+"""The `sequence` table."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Annotated, Unpack
+
+from rerolltables.notation.roll_ranges import unfold_ranges
+from rerolltables.notation.steps import (
+    MAX_SCORE,
+    MAX_STEPS,
+    MOST,
+    parse_needed,
+    parse_spend,
+    parse_steps,
+    steps_in_words,
+    unfold_steps,
+)
+from rerolltables.tables import common
+from rerolltables.tables.declare.axes import Text, Values
+from rerolltables.tables.declare.columns import Column
+from rerolltables.tables.declare.deferred import later, pd
+from rerolltables.tables.declare.kind import (
+    EXAMPLE,
+    Chart,
+    JointLimit,
+    Kind,
+    Layout,
+    Option,
+    RowsPerCombination,
+    SharedKeywords,
+    Variant,
+)
+from rerolltables.tables.declare.number_axis import Numbers
+from rerolltables.tables.declare.presentation import Alternative, Breakdown, Glossary, Phrase, Presentation, Question
+from rerolltables.tables.sequences import sequence_words as words
+
+_KERNELS = "rerolltables.tables.sequences.sequence_kernel"
+
+
+@dataclass(frozen=True)
+class _Steps(Text):
+    def split(self, text: str) -> list[str]:
+        """A comma before "then" does not start another sequence."""
+        return super().split(re.sub(r",(?=\s*then\b)", "", text, flags=re.IGNORECASE))
+
+
+def _unfold_needed(text: str) -> Iterable[str]:
+    return unfold_ranges(text.strip(), parse_needed, "numbers")
+
+
+_STEPS = _Steps(
+    "Steps",
+    "The rolls, in order, joined by then.",
+    parse_steps,
+    example="3+ with dodge then 2 times 2+, or 1..12 times d20+5 vs 15",
+    placeholder="STEPS",
+    unfold=unfold_steps,
+    has_brackets=True,
+    headers=("Sequence", "Rolls"),
+)
+_STOCK = Numbers(
+    "Rerolls",
+    "The stock, for all the steps together.",
+    0,
+    20,
+    headers=("Stock", "Team Rerolls"),
+    lookalike=r"\b(rerolls?|luck|fate points?)\b",
+    neutral=0,
+)
+_NEEDED = Text(
+    "Needed",
+    "all if every step must succeed, a number that the score must reach, or most to play for the highest mean score.",
+    parse_needed,
+    example="all, 5, 1..10 or most",
+    placeholder="GOALS",
+    unfold=_unfold_needed,
+    key=lambda needed: (isinstance(needed, str), needed),
+    lookalike=r"\b(needed|goal|successes)\b",
+)
+_SPEND = Text(
+    "Spent on",
+    "What one from the stock buys after a failure: a reroll, whose new roll stands, a bonus, or a choice of them.",
+    parse_spend,
+    example="reroll, +2, +d6 or reroll or +2",
+    placeholder="CHOICES",
+    has_brackets=True,
+    lookalike=r"\b(bonus|buys)\b",
+)
+_WORKS = Numbers(
+    "Works on",
+    "What a d6 must reach for the spending to have any effect. It is spent either way.",
+    1,
+    6,
+    suffix="+",
+    neutral=1,
+    headers=("Loner",),
+)
+_ADVICE = Option("The best play: a row for each situation that can arise after a failure. It prints as a card.")
+
+_GLOSSARY = {
+    "3+": "A test on a d6.",
+    "d20+5 vs 15": "Any matchup, with physical dice. Meeting a number succeeds; vs <=45 is to roll under.",
+    "4dF+2 vs 4dF": "A roll must be beaten. It is seen first, and stays if you reroll.",
+    "N times": f"Before a test: that many such steps. There are at most {MAX_STEPS} steps in all.",
+    "worth W": f"A success adds W to the score, in place of 1. All the steps are worth at most {MAX_SCORE:,}.",
+    "with NAME": "A free reroll, which the steps that name it share. A step gets at most one reroll or bonus.",
+}
+_RESULTS = (
+    replace(common.PSUCCESS, description="The chance of what is needed, with the best play. Empty for most."),
+    Column("mean_score", "Mean score", "For most: the mean score with the best play.", "decimal"),
+    common.chance("gain", "Gain from the stock", "psuccess or mean_score, minus the same with no stock."),
+    Column(
+        "worth",
+        "Worth as a modifier",
+        "The modifier on every step that does as well with no stock, interpolated between whole modifiers.",
+        "decimal",
+        favors="nobody",
+    ),
+)
+_TURN = "3+ with dodge then 3+ then 2 times 2+"
+_MEANINGS = {"steps": lambda steps: steps_in_words(parse_steps(steps))}
+_PRESENTATION = Presentation(
+    fields={"steps": _TURN, "rerolls": "0..2", "needed": "all", "spend": "reroll"},
+    other_questions=(
+        Question(
+            "Are three luck points better than a flat +1?",
+            "Twelve rolls in a day, with rerolls to spend or with a bonus on each.",
+            {"steps": "12 times d20+5 vs 16, 12 times d20+6 vs 16", "rerolls": "0..3", "needed": MOST},
+            {"rerolls": "3"},
+        ),
+        Question(
+            "I have failed. Do I take a reroll, or +2?",
+            "A fate point buys either, and you choose after the roll.",
+            {"steps": "4dF+2 vs 4dF+1", "rerolls": "1", "spend": "reroll or +2", "advice": "yes"},
+            {},
+        ),
+    ),
+    opens_at={"steps": _TURN, "rerolls": 1},
+    sentences=(
+        "with {stock}, {aim} with a chance of {psuccess}.{like}",
+        "with {stock}, you score {mean_score} on average, if you play for the most.{like}",
+    ),
+    phrases={
+        "stock": Phrase(("rerolls", "spend"), words.stock_in_words),
+        "aim": Phrase(("needed",), words.aim_in_words),
+        "like": Phrase(("worth",), words.worth_in_words, may_lack=("worth",)),
+    },
+    meanings=_MEANINGS,
+    alternatives=(Alternative("rerolls", "{stock}"), Alternative("spend", "{stock}")),
+    breakdown=Breakdown("steps", "Best plan"),
+    glossary=Glossary("Steps", '"then"', _GLOSSARY),
+)
+_SCORES = Variant(
+    results=tuple(common.in_points(one) if one.name == "gain" else one for one in _RESULTS),
+    layout=Layout(("steps",), ("rerolls",), "mean_score"),
+    chart=Chart("line", "rerolls", "steps", y="mean_score"),
+    chosen_by=("needed", lambda needed: needed == MOST, "mean_score"),
+)
+_SITUATION = {
+    "step": Numbers("Step", "The step that has failed, from 1.", 1, MAX_STEPS),
+    "left": Numbers("Stock left", "How much of the stock is left.", 0, _STOCK.most),
+    "free": Text("Free rerolls left", "Those that are unused, and that this step or a later one names.", blank="none"),
+    "score": Numbers("Score", "The score so far. Empty unless a number is needed.", 0, MAX_SCORE, empty="none"),
+    "their_roll": Numbers("Their roll", "Empty against a number.", -(10**12), 10**12, empty="none"),
+    "short_by": Numbers("Short by", "Empty if no bonus can be bought that could make it up.", 1, 10**12, empty="none"),
+}
+_PLAYS = Variant(
+    kernel=later(_KERNELS, "advice_kernel"),
+    results=(
+        Column("play", "Play", "What to do. Among equally good plays, it is the one that spends least.", "text"),
+        Column("gain", "Gain from the play", "What it adds to psuccess or mean_score, over doing nothing.", "decimal"),
+        common.unranked(common.chance("probability", "Chance of the situation", "With the best play before it.")),
+    ),
+    rows_per_combination=RowsPerCombination(
+        _SITUATION, ("steps", "rerolls", "needed", "spend", "works"), later(_KERNELS, "count_situations")
+    ),
+    layout=Layout(("step", "score", "their_roll"), ("left", "short_by"), "gain"),
+    chart=Chart("line", "step", "left", y="gain"),
+    presentation=Presentation(
+        sentences=("if step {step} fails with {left} left: {do}, which gains {gain}.",),
+        phrases={
+            "advice": Phrase(("play",), words.play_in_words),
+            "do": Phrase(("play",), lambda play: words.play_in_words(play).lower()),
+            "card": Phrase(
+                ("steps", "rerolls", "needed", "spend", "works"),
+                later("rerolltables.tables.sequences.advice_card", "card"),
+            ),
+        },
+        meanings=_MEANINGS,
+        advice="advice",
+        printed_advice="advice",
+        card="card",
+    ),
+)
+
+
+def sequence(
+    *,
+    steps: Annotated[Values, _STEPS, EXAMPLE] = f"{_TURN},2..6 times d20+5 vs 11",
+    rerolls: Annotated[Values, _STOCK] = "0..3",
+    needed: Annotated[Values, _NEEDED] = "all",
+    spend: Annotated[Values, _SPEND] = "reroll",
+    works: Annotated[Values, _WORKS] = 1,
+    advice: Annotated[bool, _ADVICE] = False,
+    **shared: Unpack[SharedKeywords],
+) -> "pd.DataFrame":
+    """
+    >>> sequence(steps="7 times d20+5 vs 15", rerolls=2, needed=5).psuccess.round(4).tolist()
+    [0.6214]
+    """
+
+
+KIND = Kind(
+    function=sequence,
+    details="After each failure you may spend one from the stock, or use a free reroll. You play as well as possible.",
+    question="What is my team reroll worth over a whole turn?",
+    example=f'--steps "{_TURN}" --rerolls 0..2',
+    kernel=later(_KERNELS, "kernel"),
+    results=_RESULTS,
+    joint_limits=(JointLimit(("steps", "spend", "needed", "rerolls"), later(_KERNELS, "check_size")),),
+    layout=Layout(("steps",), ("rerolls",)),
+    chart=Chart("line", "rerolls", "steps"),
+    presentation=_PRESENTATION,
+    variants={"advice": _PLAYS, "scores": _SCORES},
+    block_rows=2**16,
+)
