@@ -11,7 +11,7 @@ from contextlib import chdir
 from importlib.metadata import version
 
 import psutil
-from benchmarks import app, attacks, commands, files, hands, rolls, single_dice
+from benchmarks import app, attacks, commands, files, hands, rolls, sequences, single_dice
 from benchmarks.measuring import ROOT
 
 PAGE = ROOT / "docs" / "speed.md"
@@ -33,6 +33,7 @@ PARTS: list[Callable[[], str]] = [
     rolls.any_roll,
     attacks.attacks,
     hands.hands,
+    sequences.sequences,
     app.the_app,
     files.writing,
     files.reading,

@@ -39,7 +39,7 @@ def _rolls(described: Sequence[Described], is_cogg: bool) -> dict[str, Any]:
     lines = []
     for one in described:
         mean, low, high = (one.figures[name] for name in ("mean", "low_total", "high_total"))
-        about = f"averages {mean:z.2f}. Nine rolls in ten are from {low} to {high}."
+        about = f"averages {mean:z.2f}. At least nine rolls in ten are from {low} to {high}."
         lines.append({"name": one.side.spelling, "figure": f"{mean:z.2f}", "share": mean / largest, "about": about})
     spellings = [one.side.spelling for one in described]
     rules = "Rules: faces start at 0, as in COGG." if is_cogg else "These are physical dice, whose faces start at 1."

@@ -133,7 +133,7 @@ def _describe(texts: Sequence[str], options: dict[str, Any], *, compared: bool) 
         deliver(description_table(described), options)
         return
     click.echo("\n".join(map(str, described)))
-    legend = "Nine rolls in ten are in the usual range, and the spread is the standard deviation."
+    legend = "At least nine rolls in ten are in the usual range, and the spread is the standard deviation."
     say(" ".join([*verdict, rolls_in_words(one.side for one in described), legend]))
 
 

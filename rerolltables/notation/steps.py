@@ -7,7 +7,8 @@ test  = a matchup, or a number to reach on a d6, like 3+
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -45,7 +46,8 @@ class Step(NamedTuple):
         return text + (f" worth {self.worth}" if self.worth != 1 else "") + (f" with {self.name}" if self.name else "")
 
 
-class Steps(NamedTuple):
+@dataclass(frozen=True, eq=False)  # equal texts are parsed once, and hashing every step would be slow
+class Steps:
     each: tuple[Step, ...]
 
     def __str__(self) -> str:
@@ -55,11 +57,11 @@ class Steps(NamedTuple):
         """Equal steps that follow each other, with their number."""
         return [(step, len(list(run))) for step, run in groupby(self.each)]
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(step.name for step in self.each if step.name))
 
-    @property
+    @cached_property
     def top_score(self) -> int:
         return sum(step.worth for step in self.each)
 
@@ -108,6 +110,7 @@ def _tidy(text: str) -> str:
     return " ".join(plain_text(text).strip("'\"").split())
 
 
+@lru_cache(maxsize=2**12)
 def _step(text: str) -> tuple[Step, int]:
     parts = _STEP.fullmatch(text)
     if not parts or not parts["test"]:

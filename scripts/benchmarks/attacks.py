@@ -27,7 +27,26 @@ def attacks() -> str:
         ["each weapon alone", *apart, 1.0],
         ["`--together Squad`", *together, together.seconds / apart.seconds],
     ]
-    return f"{markdown_table(['job', 'seconds', 'MB', 'relative time'], lines)}\n\n{_against_a_loop()}"
+    table = markdown_table(["job", "seconds", "MB", "relative time"], lines)
+    return f"{table}\n\n{_against_a_loop()}\n\n{_single_rerolls()}"
+
+
+def _single_rerolls() -> str:
+    weapon = {"attacks": 20, "hit": 3, "strength": 4, "ap": 1, "damage": "d6+1", "squad": "A"}
+    squad = pd.DataFrame([weapon | {"keywords": "lethal hits and sustained hits d3"}] * 50)
+    target: dict[str, Any] = {"toughness": 9, "save": 2, "wounds": 12, "models": 50}
+    one, both = in_turns(
+        [
+            partial(timed, rerolltables.attack, rows_from=squad, together="squad", buff=buff, **target)
+            for buff in ("reroll one hit", "reroll one hit and reroll one wound")
+        ],
+        rounds=3,
+    )
+    return (
+        "A squad of 50 weapons of 20 attacks, with `d6+1` damage, lethal hits and sustained hits d3, against 600 "
+        f"wounds, takes\n{figure(both)} seconds with `reroll one hit and reroll one wound`. That is "
+        f"{figure(both / one)} times as long as with `reroll one hit` alone."
+    )
 
 
 def _against_a_loop() -> str:

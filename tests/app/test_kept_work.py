@@ -47,6 +47,30 @@ def test_a_choice_belongs_to_its_list_and_remove_can_be_undone(visit):
         assert settled(page) == "shown" and answer_on(page) == before
 
 
+def test_back_undoes_an_edit_and_a_removal_of_a_list(visit):
+    page = visit("table/strike")
+    paste(page, BUILDS)
+    page.click("#second-list")
+    paste(page, "Monster\tAC\nOgre\t15\nRat\t10\n", 2)
+    first = answer_on(page)
+    assert edit(page, "Build, row 2", "Pike") == "shown"
+    edited = answer_on(page)
+    page.get_by_role("button", name="Remove").first.click()
+    settled(page)
+    for answer in (edited, first):
+        page.go_back()
+        page.wait_for_selector(f"#sentence:has-text('{answer.partition(':')[0]}')")
+        assert settled(page) == "shown" and answer_on(page) == answer
+
+
+def test_a_workbook_that_was_filtered_opens_with_its_filter_in_the_boxes(visit, ok):
+    ok('check --roll d20 --where "target>5 and psuccess>=39.995% and psuccess<=60.55%" -o mine.xlsx')
+    page = visit("table/check")
+    page.evaluate(DROP, ["mine.xlsx", list(Path("mine.xlsx").read_bytes())])
+    page.wait_for_selector("#filtered:has-text('psuccess>=39.995% and psuccess<=60.55%')", state="attached")
+    assert [page.input_value(field) for field in ("#min", "#max", "[name=where]")] == ["40", "60.5", "target>5"]
+
+
 def test_close_the_browser_restart_the_app_and_change_one_weapon(browser):
     def start():
         return browser.browser_type.launch_persistent_context("profile", executable_path=CHROMIUM)

@@ -175,7 +175,7 @@ def test_bad_input(refused, options, cause):
     ("options", "said"),
     [
         ('--steps "1000000 times 3+"', "more than 200 steps"),
-        ('--steps "1..1000000 times 3+"', "200"),
+        ('--steps "1..1000000 times 3+"', "the limit is 20,000"),
         ('--steps "3+ then 4+" --needed 999999999', "more than any score"),
         ('--steps "3+ then 4+" --needed 1000 --rerolls 20 --columns psuccess', "psuccess\n0"),
         ('--steps "200 times d10000 vs d10000 worth 5" --needed 1000 --rerolls 20 --spend +d1000', "too many ways"),
@@ -202,5 +202,5 @@ def test_random_text_is_read_or_refused(parse, start):
             value = parse("".join(parts))
         if value:
             read += 1
-            assert parse(str(value)) == value
+            assert str(parse(str(value))) == str(value)
     assert read > 200

@@ -1,7 +1,6 @@
 """Squads and turns against oracles in fractions, and how the groups of a list are read."""
 
 import random
-import re
 from pathlib import Path
 
 import pandas as pd
@@ -201,6 +200,12 @@ def test_cost_with_and_without_groups():
     assert "cost" not in squads_table()
 
 
+def test_a_cost_that_is_repeated_down_every_squad_is_asked_about():
+    repeated = SQUADS.replace(",25\n", ",120\n").replace(",30\n", ",120\n")
+    with pytest.raises(rt.InputError, match=r"'Line', every row has the same Points.*whole cost on one row"):
+        squads_table(repeated, cost="Points")
+
+
 def test_an_empty_cost_adds_nothing_and_no_cost_gives_no_rate():
     table = squads_table(SQUADS.replace(",25", ",").replace(",30", ",2.5").replace(",100", ",0"), cost="Points")
     assert table.cost[::2].tolist() == [122.5, 0] and table.lost_per_100.isna().tolist() == [False, False, True, True]
@@ -290,7 +295,7 @@ def test_a_mixed_hit_roll_is_not_shown_as_automatic(ok, file):
     write_lists(SQUADS.replace("Burners", "Line"))
     ok(f"{BOTH} -o {file}")
     ok(f"pivot {file} -o grid.md")
-    assert "auto" not in re.findall(r"\w+", Path("grid.md").read_text())
+    assert "auto" not in Path("grid.md").read_text().partition("Assumed:")[0]  # a later note explains auto
 
 
 def test_own_columns_named_like_new_ones_stay_so_in_an_older_file():

@@ -42,14 +42,24 @@ def with_groups(
     one = replace(one, group_headers=headers, groups=tuple(rows_by_key.values())).with_faults(errors)
 
     errors = []
+    is_ambiguous = all(_repeats_its_cost(one, rows) for rows in one.groups if len(rows) > 1)
     for rows in (rows for rows in one.groups if one.faults.keys().isdisjoint(rows)):
         try:
             _check_rows(one, rows, kind.grouping)
             _check_limit(one, rows, kind, kind.grouping, elsewhere)
+            if is_ambiguous and len(rows) > 1:
+                raise InputError(
+                    f"every row has the same {one.cost_header}, which may be the whole group's cost or each row's. "
+                    "Put the whole cost on one row, and leave it empty on the others"
+                )
         except InputError as error:
             name = ", ".join(map(str, keys[rows[0]]))
             errors.append((rows[0], InputError(f"in the group {quoted(name)}, {error.cause}"), None))
     return one.with_faults(errors)
+
+
+def _repeats_its_cost(one: UsersList, rows: Sequence[int]) -> bool:
+    return one.costs is not None and bool(one.costs[rows[0]] > 0 and np.all(one.costs[rows] == one.costs[rows[0]]))
 
 
 def _check_rows(one: UsersList, rows: Sequence[int], grouping: Grouping) -> None:

@@ -20,7 +20,7 @@ from rerolltables.tables.declare.presentation import Ranking
 
 _ALL_UP_TO = 60  # rows
 _FIRST = 25  # the rows shown of a longer table
-_CELL_WIDTHS = (40, 55, 70)
+_CELL_WIDTHS = (37, 55, 70)
 _MAX_CARDS = 8
 _MAX_ADVICE = 6  # rows; a longer table has no sentences under it
 

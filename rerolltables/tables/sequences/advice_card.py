@@ -36,7 +36,10 @@ def card(steps_text: str, rerolls: int, needed: str, spend_text: str, works: int
     lines = []
     for words, run in groupby(rules, key=rules.__getitem__):
         first, *others = run
-        where = f"one of steps {first} to {others[-1]}" if others else f"step {first}"
+        if len(others) > 1:
+            where = f"one of steps {first} to {others[-1]}"
+        else:
+            where = f"step {' or '.join(map(str, [first, *others]))}"
         lines.append(f"If {where} fails: {words}")
     if len(lines) > _MAX_LINES:
         lines[_MAX_LINES:] = ["The rows have the later steps."]

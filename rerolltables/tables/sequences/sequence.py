@@ -49,6 +49,18 @@ def _unfold_needed(text: str) -> Iterable[str]:
     return unfold_ranges(text.strip(), parse_needed, "numbers")
 
 
+def _numbers_first(needed: int | str) -> tuple[bool, int | str]:
+    return isinstance(needed, str), needed
+
+
+def _is_most(needed: int | str) -> bool:
+    return needed == MOST
+
+
+def _in_words(steps: str) -> str:
+    return steps_in_words(parse_steps(steps))
+
+
 _STEPS = _Steps(
     "Steps",
     "The rolls, in order, joined by then.",
@@ -75,7 +87,7 @@ _NEEDED = Text(
     example="all, 5, 1..10 or most",
     placeholder="GOALS",
     unfold=_unfold_needed,
-    key=lambda needed: (isinstance(needed, str), needed),
+    key=_numbers_first,
     lookalike=r"\b(needed|goal|successes)\b",
 )
 _SPEND = Text(
@@ -119,7 +131,7 @@ _RESULTS = (
     ),
 )
 _TURN = "3+ with dodge then 3+ then 2 times 2+"
-_MEANINGS = {"steps": lambda steps: steps_in_words(parse_steps(steps))}
+_MEANINGS = {"steps": _in_words}
 _PRESENTATION = Presentation(
     fields={"steps": _TURN, "rerolls": "0..2", "needed": "all", "spend": "reroll"},
     other_questions=(
@@ -155,7 +167,7 @@ _SCORES = Variant(
     results=tuple(common.in_points(one) if one.name == "gain" else one for one in _RESULTS),
     layout=Layout(("steps",), ("rerolls",), "mean_score"),
     chart=Chart("line", "rerolls", "steps", y="mean_score"),
-    chosen_by=("needed", lambda needed: needed == MOST, "mean_score"),
+    chosen_by=("needed", _is_most, "mean_score"),
 )
 _SITUATION = {
     "step": Numbers("Step", "The step that has failed, from 1.", 1, MAX_STEPS),
@@ -181,7 +193,7 @@ _PLAYS = Variant(
         sentences=("if step {step} fails with {left} left: {do}, which gains {gain}.",),
         phrases={
             "advice": Phrase(("play",), words.play_in_words),
-            "do": Phrase(("play",), lambda play: words.play_in_words(play).lower()),
+            "do": Phrase(("play",), words.play_in_a_sentence),
             "card": Phrase(
                 ("steps", "rerolls", "needed", "spend", "works"),
                 later("rerolltables.tables.sequences.advice_card", "card"),

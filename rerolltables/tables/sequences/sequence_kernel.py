@@ -1,6 +1,7 @@
 """The kernels of the table `sequence`: the figures of each plan, or its advice."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -21,10 +22,17 @@ _MAX_WORK = 3e9  # states, times the situations of all the steps
 
 
 def check_size(steps: Steps, spend: Spend, needed: int | str, stock: int) -> None:
-    counts = {test: count_failures(test, spend) for test in {step.test for step in steps.each}}
+    most, total = _count_failures(steps, spend)
     states = (stock + 1) * 2 ** len(steps.names) * (min(needed, steps.top_score) + 1 if isinstance(needed, int) else 1)
-    if max(counts.values()) > _MAX_SITUATIONS or states * sum(counts[step.test] for step in steps.each) > _MAX_WORK:
+    if most > _MAX_SITUATIONS or states * total > _MAX_WORK:
         raise InputError("these steps can fail in too many ways to compute. Use smaller dice, or fewer steps or names")
+
+
+@lru_cache(maxsize=256)
+def _count_failures(steps: Steps, spend: Spend) -> tuple[int, int]:
+    """The most ways in which one step can fail, and the ways of all the steps."""
+    counts = [count_failures(step.test, spend) for step in steps.each]
+    return max(counts), sum(counts)
 
 
 def kernel(rows: Rows, options: Mapping[str, Any]) -> Results:

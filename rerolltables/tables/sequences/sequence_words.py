@@ -22,6 +22,10 @@ def play_in_words(play: str) -> str:
     return f"Take {play}" if play.startswith("+") else play[0].upper() + play[1:]
 
 
+def play_in_a_sentence(play: str) -> str:
+    return play_in_words(play).lower()
+
+
 def stock_in_words(rerolls: int, spend: str) -> str:
     if not rerolls:
         return "no stock" if spend != "reroll" else "no reroll"

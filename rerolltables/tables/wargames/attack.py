@@ -36,7 +36,9 @@ _TOGETHER = common.column_option(
     "The columns of your list that name each weapon's squad. A squad's weapons attack in order, and give one row."
 )
 _SIGMAR_HEADERS = ("rend", "rnd", "health")
-_COST = common.column_option("The column of your list that holds the points. It adds cost and lost_per_100.")
+_COST = common.column_option(
+    "The column of your list that holds the points, which add up in a squad. It adds cost and lost_per_100."
+)
 _BY_NUMBER = Option("A row for each number of models slain, with its chance and the chance of at least as many.")
 
 

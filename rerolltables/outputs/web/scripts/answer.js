@@ -17,7 +17,8 @@ export function showAnswer({ selection, value, settings }, choose) {
   const { pieces, conditions } = row === undefined ? { pieces: [noSuchRow(selection)] } : sentenceOf(selection, value);
   byId("sentence").replaceChildren(...pieces);
   byId("conditions").textContent = conditions?.length ? `With ${listed(conditions)}.` : "";
-  const comparisons = row === undefined ? [] : [alternativesOf(selection), ...shownBreakdowns.map(verdictOf)];
+  const comparisons =
+    row === undefined ? [] : [alternativesOf(selection), ...shownBreakdowns.map((one) => verdictOf(one, table))];
   byId("comparison").textContent = comparisons.filter(Boolean).join(" ");
   const card = table.answer.phrases[table.answer.card];
   const [title, ...rules] = card?.texts[card.codes[row ?? selection.nearestRow()]]?.split("\n") ?? [];
@@ -163,10 +164,11 @@ function breakdownOf(selection, { axis, best, also, winning: usual }, measure, a
 }
 
 // It names every winner, unless all are equal.
-function verdictOf({ key, measure, rows, best, winners }) {
+function verdictOf({ key, measure, rows, best, winners }, table) {
   if (!winners.length || winners.length === rows.length) return "";
   const names = listed(winners.map((row) => shown(key, row)));
-  return `${best}: ${names}, ${winners.length > 1 ? "tied " : ""}at ${spelledOut(measure, winners[0], 1)}.`;
+  const among = table.condition || table.isFiltered ? " among the rows shown" : "";
+  return `${best}${among}: ${names}, ${winners.length > 1 ? "tied " : ""}at ${spelledOut(measure, winners[0], 1)}.`;
 }
 
 function breakdownTable(selection, { key, measure, rows, winners, also }, choose) {

@@ -37,6 +37,17 @@ export function commandWith(command, condition) {
   return command.includes(" --nearest ") ? "" : command.replace(/(?= \(--tabletop)|$/, ` --where "${condition}"`);
 }
 
+// Take the filter's own conditions off the end of a `--where`, and give them as they were typed.
+export function filterIn(where) {
+  const limit = (sign) => `(?:(?:^| and )psuccess${sign}(\\d+\\.\\d+5)%)?`;
+  const [, rest, least, most] = new RegExp(`^(.*?)${limit(">=")}${limit("<=")}$`, "s").exec(where);
+  const typed = (text, way) => {
+    const decimals = text.split(".")[1].length - 1;
+    return (Number(text) + way * 0.5 * 10 ** -decimals).toFixed(decimals).replace(/\.00$/, "");
+  };
+  return { rest, settings: { ...(least && { min: typed(least, 1) }), ...(most && { max: typed(most, -1) }) } };
+}
+
 function percent(share) {
   return `${Number((100 * share).toPrecision(12))}%`;
 }

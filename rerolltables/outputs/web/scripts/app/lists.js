@@ -8,13 +8,19 @@ import { Slot } from "./list_slot.js";
 import { onDroppedFiles } from "./opening.js";
 
 const TYPING_PAUSE = 250; // milliseconds
+const MAX_VERSIONS = 100; // that Back can return to
+
+// The cells are shared, since they are never changed in place.
+function copyOf(list) {
+  return { ...list, uses: structuredClone(list.uses), own: [...list.own] };
+}
 
 export class OwnLists {
   // `onChange` takes the run of typing that the change belongs to, how long to wait for more, and the place of a list
   // that has just arrived. `onOption` takes a header, and the option that it is now for, like "cost", or "".
   // `tryToOpen` takes a file, and resolves to whether it was a workbook of ours.
   constructor({ onChange, onOption, tryToOpen }) {
-    Object.assign(this, { onChange, onOption, tryToOpen, id: null, wanted: 0 });
+    Object.assign(this, { onChange, onOption, tryToOpen, id: null, wanted: 0, version: null, versions: new Map() });
     this.element = byId("lists");
     this.slots = [...this.element.querySelectorAll(".own-list")].map((element, at) => new Slot(element, at, this));
     byId("second-list").onclick = () => {
@@ -85,8 +91,18 @@ export class OwnLists {
     this.id ??= this.filled.length ? newId() : null;
     if (!this.areMissing) this.wanted = 0;
     byId("list-undo").replaceChildren();
+    this.saveVersion();
     this.draw();
     this.onChange(run, run ? TYPING_PAUSE : 0, arrived ? this.filled.indexOf(arrived) : undefined);
+  }
+
+  saveVersion() {
+    this.version = newId();
+    this.versions.set(
+      this.version,
+      this.filled.map((slot) => copyOf(slot.list)),
+    );
+    if (this.versions.size > MAX_VERSIONS) this.versions.delete(this.versions.keys().next().value);
   }
 
   // When the last list goes, the work that was kept stays as it was.
@@ -113,11 +129,15 @@ export class OwnLists {
   }
 
   // Resolves to the work that the address names, if it is still kept.
-  async restore(saved) {
+  async restore(saved, version) {
     this.wanted = Math.min(Number(saved.get("lists")) || 0, this.slots.length);
     this.id = this.wanted ? (saved.get("work") ?? newId()) : null;
     const work = this.wanted ? await findWork(this.id) : undefined;
-    this.slots.forEach((slot, place) => (slot.list = structuredClone(work?.lists[place]) ?? null));
+    const lists = this.versions.get(version) ?? work?.lists ?? [];
+    this.slots.forEach((slot, place) => (slot.list = lists[place] ? copyOf(lists[place]) : null));
+    if (this.versions.has(version)) this.version = version;
+    else this.saveVersion();
+    byId("list-undo").replaceChildren();
     if (this.wanted) this.element.open = true;
     if (!this.areMissing) this.wanted = 0;
     this.draw();

@@ -1,5 +1,6 @@
 // Files that are dropped on a page. A workbook of ours opens its own table, with its lists.
 
+import { filterIn } from "../filter.js";
 import { keepWork, newId } from "./kept_work.js";
 import { clipboardText } from "./list_preview.js";
 import { Work } from "./work.js";
@@ -24,11 +25,14 @@ export async function openWorkbook(file, progress) {
   await new Work(progress).run("open", body, "Opening the workbook", { opened: note, mistake: note });
   if (outcome.event !== "opened") return outcome;
   const { table, name, fields } = outcome;
+  const { rest, settings } = filterIn(fields.where ?? "");
+  if (fields.where) fields.where = rest;
   const id = newId();
   const lists = outcome.lists.map(({ cells, ...list }) => ({ ...list, text: clipboardText(cells) }));
   const typed = Object.keys(fields).filter((field) => fields[field]);
   const listFields = lists.length ? { work: id, lists: lists.length, typed: typed.join(" ") } : {};
-  const work = { id, table, name, lists, address: `?${new URLSearchParams({ ...fields, ...listFields })}` };
+  const address = `?${new URLSearchParams({ ...fields, ...listFields })}#${new URLSearchParams(settings)}`;
+  const work = { id, table, name, lists, address };
   return { work, notKept: lists.length ? await keepWork(work) : "" };
 }
 

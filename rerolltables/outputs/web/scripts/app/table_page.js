@@ -213,7 +213,7 @@ function changed(run, pause = 0) {
   main.dataset.state = "working";
   isEdited = true;
   timer = setTimeout(() => {
-    saveInAddress("search", fields(), run);
+    saveInAddress("search", fields(), run, lists.version);
     keep();
     if (arrivals.size && !lists.areMissing) replaceTypedFields();
     else compute("check");
@@ -234,7 +234,8 @@ function listsChanged(run, pause, arrived) {
 async function restore(keptFields) {
   const saved = new URLSearchParams(location.search);
   form.restore(saved, keptFields);
-  const work = await lists.restore(saved);
+  const work = await lists.restore(saved, history.state);
+  history.replaceState(lists.version, "");
   byId("work-name").value = work && work.isNamed !== false ? work.name : "";
 }
 
@@ -268,7 +269,7 @@ for (const button of formatButtons) {
   };
 }
 addEventListener("popstate", async () => {
-  if (location.search === computedFor) return;
+  if (location.search === computedFor && history.state === lists.version) return;
   main.dataset.state = "working";
   await restore();
   compute("check");
