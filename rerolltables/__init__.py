@@ -17,6 +17,7 @@ if _typing.TYPE_CHECKING:
     from rerolltables.tables.any_roll.outcomes import outcomes
     from rerolltables.tables.any_roll.totals import totals
     from rerolltables.tables.d20.strike import strike
+    from rerolltables.tables.fights.fight import fight
     from rerolltables.tables.hands.hand import hand
     from rerolltables.tables.pools.fudge import fudge
     from rerolltables.tables.pools.fudge_advice import fudge_advice
@@ -47,6 +48,7 @@ __all__ = [
     "contest",
     "equivalence",
     "faces",
+    "fight",
     "fudge",
     "fudge_advice",
     "fudge_totals",

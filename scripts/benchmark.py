@@ -11,7 +11,7 @@ from contextlib import chdir
 from importlib.metadata import version
 
 import psutil
-from benchmarks import app, attacks, commands, files, hands, rolls, sequences, single_dice
+from benchmarks import app, attacks, commands, fights, files, hands, rolls, sequences, single_dice
 from benchmarks.measuring import ROOT
 
 PAGE = ROOT / "docs" / "speed.md"
@@ -34,6 +34,7 @@ PARTS: list[Callable[[], str]] = [
     attacks.attacks,
     hands.hands,
     sequences.sequences,
+    fights.fights,
     app.the_app,
     files.writing,
     files.reading,

@@ -27,28 +27,35 @@ def kinds_of(attack):
     return combine([best_of(D20, attack["rerolls"])], kind)
 
 
-def dealt(damage, kind):
+def dealt(damage, kind, crit_extra=None):
     dice, constant = damage
     if kind == "miss":
         return {0: 1}
-    rolled = combine([dice, dice] if kind == "crit" else [dice], lambda faces: max(sum(faces) + constant, 0))
+    rolled = combine(
+        [dice, dice, crit_extra or {0: 1}] if kind == "crit" else [dice], lambda faces: max(sum(faces) + constant, 0)
+    )
     return combine([rolled], lambda one: one[0] // 2) if kind == "half" else rolled
 
 
-def turn(attacks):
+def damage_of(attacks):
+    """The chance of each amount."""
     states = {(0, False): Fraction(1)}  # the damage so far, and whether the first hit is spent
     for attack in attacks:
         for _ in range(attack["attacks"]):
             following = defaultdict(Fraction)
             for kind, chance in kinds_of(attack).items():
                 spends = kind in ("hit", "crit") and attack["first_hit"] is not None
-                ordinary = dealt(attack["damage"], kind)
-                first = dealt(attack["first_hit"], kind) if spends else ordinary
+                ordinary = dealt(attack["damage"], kind, attack.get("crit_extra"))
+                first = dealt(attack["first_hit"], kind, attack.get("crit_extra")) if spends else ordinary
                 for (total, is_spent), before in states.items():
                     for points, p in (ordinary if is_spent else first).items():
                         following[total + points, is_spent or spends] += before * chance * p
             states = following
-    spread = oracle.summary(combine([states], lambda one: one[0][0]), 1)
+    return combine([states], lambda one: one[0][0])
+
+
+def turn(attacks):
+    spread = oracle.summary(damage_of(attacks), 1)
 
     def shared(*names):
         chances = {sum(kinds_of(attack).get(name, 0) for name in names) for attack in attacks}

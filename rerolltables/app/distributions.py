@@ -7,6 +7,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from rerolltables.app.table_request import TableRequest
 from rerolltables.commands.questions.matchups import Matchup
@@ -116,8 +117,10 @@ def of_chosen_row(rows: Stream) -> dict[str, Any] | None:
     assert rows.origin.kind and rows.origin.kind.rows_per_combination
     ((name, axis),) = rows.origin.kind.rows_per_combination.axes.items()
     table = rows.in_memory("a distribution of")
-    if not len(table) or table["probability"].null_count:
+    if not len(table) or table[rows.origin.kind.results[0].name].null_count:
         return None
+    if "probability" not in table.column_names:
+        return _in_time(table, name, axis.label, rows.origin.kind.results)
     amounts, first = np.unique(np.asarray(table[name]), return_index=True)  # equal rows of a list repeat the amounts
     exactly, at_least = (np.asarray(table[column])[first] for column in ("probability", "at_least"))
     at_most = np.minimum(np.cumsum(exactly), 1)
@@ -126,3 +129,15 @@ def of_chosen_row(rows: Stream) -> dict[str, Any] | None:
     chances = {"exactly": exactly, "atLeast": at_least, "atMost": at_most}
     curve = {"name": axis.label, "isHit": None} | {way: values[drawn].tolist() for way, values in chances.items()}
     return {"label": axis.label, "totals": amounts[drawn].tolist(), "curves": [curve]}
+
+
+def _in_time(table: pa.Table, name: str, label: str, results: Sequence[Column]) -> dict[str, Any]:
+    """For chances that grow with each round. One that stays 0 is left out, unless it is the first."""
+    steps, first = np.unique(np.asarray(table[name]), return_index=True)
+    chances = {column.label: np.asarray(table[column.name])[first] for column in results}
+    curves = [
+        {"name": result, "byThen": values.tolist()}
+        for place, (result, values) in enumerate(chances.items())
+        if values.any() or not place
+    ]
+    return {"label": label, "totals": steps.tolist(), "curves": curves}

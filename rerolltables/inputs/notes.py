@@ -32,6 +32,8 @@ def columns_taken(resolved: Resolved) -> Iterator[str]:
             header, joint = listed(cells.source.headers), "added to" if cells.source.is_added else "as"
             taken.append(header if cells.axes == [header] else f"{header} {joint} {listed(cells.axes)}")
         side = f", the {one.columns.side}s" if one.columns.side and len(resolved.lists) > 1 else ""
+        if resolved.kind.twins and one.columns.side:
+            side = ", the foes" if one.columns.side == "defender" else ", your fighters"
         if taken:
             yield f"{one.sheet.name}{side}: the axes are from {'; '.join(taken)}."
 

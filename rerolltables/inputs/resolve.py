@@ -159,12 +159,14 @@ def _find_groups(resolved: Resolved, request: Request) -> Resolved:
     if TOGETHER not in resolved.options:
         return resolved
     with blame_keyword(TOGETHER):
-        number, headers = find_own_columns(resolved.lists, resolved.options[TOGETHER])
-        one = resolved.lists[number]
-        if one.columns.side == "defender":
-            raise InputError(f"{one.sheet.name} describes the targets; name a column of the list of attacks")
+        headers = find_own_columns(resolved.lists, resolved.options[TOGETHER], in_each=bool(resolved.kind.twins))
+        for one in (resolved.lists[number] for number in headers if not resolved.kind.twins):
+            if one.columns.side == "defender":
+                raise InputError(f"{one.sheet.name} describes the targets; name a column of the list of attacks")
     elsewhere = {name: resolved.good_values(name) for name in resolved.kind.axes}
-    return _with_list(resolved, number, with_groups(one, headers, resolved.kind, elsewhere))
+    for number, own in headers.items():
+        resolved = _with_list(resolved, number, with_groups(resolved.lists[number], own, resolved.kind, elsewhere))
+    return resolved
 
 
 def _with_list(resolved: Resolved, number: int, one: UsersList) -> Resolved:

@@ -42,6 +42,12 @@ _REWRITES = (
     (r"\bsets(?=[<>=!])", "set", "sets takes a list, like sets 3+2, and set is compared with a number"),
     (r"\bset (\d+\+\d)", r"sets \1", "several sets are listed after the word sets"),
     (rf"^(?:at least )?(\d+) ({WORD}|\d+s)$", r"\2>=\1", "a goal is a comparison"),
+    (r"^(?:best|max|maximum|maximize) (?=\w)", "most ", "a score starts with most or least"),
+    (r"^(?!(?:most|least|best|max\w*)\b)(?=.* if )", "most ", "a score starts with most or least"),
+    *(
+        (rf"\b(?:{word}|{size}) alike", f"set>={size}", "the most dice that are alike is called set")
+        for size, word in enumerate(("two", "three", "four", "five", "six"), 2)
+    ),
     (r"(\d)'s", r"\1s", "a count of a number has no apostrophe"),
 )
 

@@ -52,6 +52,12 @@ def size_of(roll: Roll) -> Size:
     return size
 
 
+@lru_cache(maxsize=2**12)
+def starts_with_d20(roll: Roll) -> bool:
+    """Whether its first term is one natural d20, as d20 and 2d20kh1 are."""
+    return bool(roll.terms) and natural_range(Roll(roll.terms[:1]))[1] == 20 and roll.all_dice()[0].die == 20
+
+
 @lru_cache(maxsize=2**15)
 def natural_range(roll: Roll, low_face: int = 1) -> tuple[int, int]:
     """The lowest and the highest total, ignoring constants and explosions."""

@@ -120,10 +120,14 @@ def _step(text: str) -> tuple[Step, int]:
         raise InputError("worth takes one whole number, from 1 up")
     if not times:
         raise InputError("it must be made at least once")
+    if re.search(r"\b(loner|pro)\b", f"{parts['test']} {name}"):
+        raise InputError("a reroll that may not work is no free one. Give what it must roll under works, like 4")
+    if re.search(r"\d", name):
+        raise InputError('write "then" between two steps')
     if name and (not re.fullmatch(_NAME, name) or re.fullmatch(_NOT_NAMES, name)):
         raise InputError(
-            f"with names one free reroll, like a skill, and {quoted(name)} is no such name. For advantage, write "
-            "d20(1x); the stock is given apart from the steps"
+            f'after "with" comes the name of one free reroll, like a skill, and {quoted(name)} is none. For advantage, '
+            "write d20(1x); the stock is given apart from the steps"
         )
     return Step(_test(parts["test"]), int(worth), name), times
 
@@ -133,7 +137,10 @@ def _test(text: str) -> Test:
         return read_test(f"d6 vs {text}")
     # A roll's own parser would take an unknown word for a comment.
     if word := re.search(r"\b(?!(?:vs|v|versus|against|dc|tn|ac|df|adv|dis)\b)[^\W\d_]{2,}\b", text):
-        raise InputError(f"unknown word {quoted(word[0])}. A step is like: 2 times d20+5 vs 15 worth 3 with luck")
+        raise InputError(
+            f'unknown word {quoted(word[0])}. Write "then" between two steps, and "with" before a skill that gives a '
+            "free reroll. A step has no other label: it is like 2 times d20+5 vs 15 worth 3 with luck"
+        )
     if len(sides_of(text)) != 2:
         raise InputError('write a test like 3+ or d20+5 vs 15, and "then" between two steps')
     return read_test(text)

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from rerolltables.engine.arrays import Array, ceil_div
-from rerolltables.tables.declare.kernel_rows import EncodedText, Results
+from rerolltables.tables.declare.kernel_rows import EncodedText, Members, Results
 
 Factor = Mapping[str, Array]
 
@@ -53,14 +53,6 @@ def combinations(factors: Sequence[Factor], start: int = 0, stop: int | None = N
             rows[name] = cycle
         stride *= length
     return rows
-
-
-class Members(NamedTuple):
-    """The rows of a list's groups, one group after another."""
-
-    starts: Array
-    sizes: Array
-    values: Factor
 
 
 def covering_grid(factors: Sequence[Factor], start: int, stop: int) -> tuple[dict[str, Array], slice]:

@@ -153,7 +153,9 @@ class Sweep(Source):
         return {name: results[name] for name in self.schema.names if name in results}
 
     def _with_members(self, rows: Rows) -> Rows:
-        """Replace each row that is a group by the rows of that group."""
+        """Replace each row that is a group by the rows of that group. With twins, the kernel looks them up."""
+        if self.kind.twins:
+            return replace(rows, members={own.key: own.members for own in self.lists if own.members})
         for own in self.lists:
             if own.members and own.key in rows.arrays:
                 sizes = own.members.sizes[rows[own.key]]

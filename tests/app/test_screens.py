@@ -46,6 +46,13 @@ def test_the_chosen_row_has_its_whole_distribution(visit):
     assert rows.at_least.tolist() == pytest.approx(expected.at_least.tolist(), abs=1e-6)
 
 
+def test_a_fight_has_a_graph_by_round(visit):
+    page = visit("table/fight")
+    page.wait_for_selector("#distribution:not(.outdated) svg")
+    won, lost = rt.fight(rerolls=1, rounds=4).loc[0, ["psuccess", "plose"]]
+    assert read_at(page, "#distribution", 4) == f"By round 4: Chance to win {won:.1%}, Chance to lose {lost:.1%}"
+
+
 def test_so_has_a_squad_whose_ranking_follows_the_cells(visit):
     page = visit("table/attack?buff=none&toughness=4&save=4&wounds=1&models=10")
     paste(

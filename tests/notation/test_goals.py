@@ -62,6 +62,8 @@ def test_plain_words():
         (parse_goal, "set>1 and (run>2)", "at '(run>2)': a goal has no brackets"),
         (parse_goal, "hit+2*crit>3", "like crit+crit"),
         (parse_goal, "most total>=10", "as in most total if total>=10"),
+        (parse_goal, "total if three alike", "Write most total if set>=3"),
+        (parse_goal, "best total", "Write most total"),
         (parse_goal, "most 6", "write 6s"),
         (parse_hand, "4d6kh3", "at 'kh3': hand keeps every die. Use highest or lowest in the goal, or use check"),
         (parse_hand, "5d6!", "use check"),

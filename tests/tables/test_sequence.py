@@ -145,6 +145,17 @@ def test_the_card():
     assert "If one of steps 1 to 4 fails: keep your last reroll for step 5.\n  If step 5 fails: reroll." in card
 
 
+def test_a_page_prints_the_card_of_every_plan(ok, new_tab):
+    Path("plans.csv").write_text(f"Plan,Steps\nDodge out,{TURN}\nGo round,4 times 2+\n")
+    ok("sequence --rows-from plans.csv --rerolls 0..1 --advice -o cards.html")
+    page = new_tab()
+    page.goto(Path("cards.html").resolve().as_uri())
+    page.wait_for_selector("#card b")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    titles = page.locator(".advice-card b").all_text_contents()
+    assert len(titles) == 4 and titles[-1].startswith("Go round: 4 times 2+, with 1 reroll")
+
+
 def test_plans_in_a_list_are_compared_in_a_workbook(ok):
     Path("plans.csv").write_text(f"Plan,Steps\nDodge out,{TURN}\nGo round,4 times 2+\n")
     ok("sequence --rows-from plans.csv --rerolls 0..1 -o plans.xlsx")
@@ -157,6 +168,8 @@ def test_plans_in_a_list_are_compared_in_a_workbook(ok):
     [
         ('--steps "3+ than 4+"', "unknown word 'than'"),
         ('--steps "d20 vs 11 with advantage"', "For advantage, write d20(1x)"),
+        ('--steps "3+ then 2+ with loner"', "Give what it must roll under works"),
+        ('--steps "3+ with Dodge > 2+"', 'write "then" between two steps'),
         ('--steps "3+ then"', "a test is missing"),
         ('--steps "d20+5"', "write a test like 3+"),
         ('--steps "3+ worth 1001"', "the limit is 1,000"),

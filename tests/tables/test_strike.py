@@ -33,10 +33,13 @@ def random_attack(rng):
         "first_hit": rng.choice([None, None, *DAMAGES]),
         "dc": rng.choice([None, None, None, None, 1, 5, 14, 30]),
         "save": rng.randint(-1, 3),
+        "crit_extra": rng.choice([None, None, "2d4"]),
     }
 
 
 def exact_turn(attacks):
+    extras = {"2d4": DAMAGES["2d4"][0]}
+    attacks = [one | {"crit_extra": extras.get(one["crit_extra"])} for one in attacks]
     return turn_oracle.turn(
         [one | {name: DAMAGES.get(one[name]) for name in ("damage", "first_hit")} for one in attacks]
     )
@@ -60,6 +63,11 @@ def test_two_attacks_at_7_against_15(damage, first_hit, mean):
     assert table.mean_damage.item() == pytest.approx(mean, abs=5e-7)
 
 
+def test_crit_extra_is_not_doubled():
+    table = rt.strike(bonus=5, damage="2d6+3", armor=15, crit=19, rerolls=0, crit_extra="none,d6")
+    assert table.mean_damage.tolist() == pytest.approx([6.2, 6.55])
+
+
 def test_a_save_for_half():
     table = rt.strike(damage="8d6", dc=15, save=2)
     assert table.psuccess.tolist() == pytest.approx([0.36, 0.6, 0.84]) and not table.pcrit.any()
@@ -80,7 +88,9 @@ def test_a_sweep_over_attacks_equals_its_rows_alone():
 
 
 def test_a_csv_is_known_with_every_axis_and_as_earlier_releases_saved_it(ok):
-    rt.strike().drop(columns=["first_hit", "dc", "save"]).assign(save="mine").to_csv("old.csv", index=False)
+    rt.strike().drop(columns=["first_hit", "dc", "save", "crit_extra"]).assign(save="mine").to_csv(
+        "old.csv", index=False
+    )
     assert open_table("old.csv").origin.kind.name == "strike" and set(rt.read("old.csv").save) == {"mine"}
     ok("strike --dc none,12 --armor 15 -o t.csv")
     again = rt.strike(rows_from="t.csv")

@@ -299,7 +299,7 @@ def test_a_mixed_hit_roll_is_not_shown_as_automatic(ok, file):
 
 
 def test_own_columns_named_like_new_ones_stay_so_in_an_older_file():
-    rt.strike(armor=15).drop(columns=["first_hit", "dc", "save"]).assign(save="Dex", dc="hard").to_csv(
+    rt.strike(armor=15).drop(columns=["first_hit", "dc", "save", "crit_extra"]).assign(save="Dex", dc="hard").to_csv(
         "t.csv", index=False
     )
     assert set(rt.read("t.csv").save) == {"Dex"}

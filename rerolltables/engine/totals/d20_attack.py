@@ -9,7 +9,7 @@ import numpy as np
 from rerolltables.engine.arrays import Array, clamp_open_interval, head_sums, tail_sums
 from rerolltables.engine.totals.distribution import MIN_WEIGHT, Distribution, keep_possible
 from rerolltables.engine.totals.roll_total import total_of
-from rerolltables.notation.roll_size import natural_range
+from rerolltables.notation.roll_size import starts_with_d20
 from rerolltables.notation.rolls import Roll
 
 
@@ -23,6 +23,7 @@ class Strike(NamedTuple):
     first_hit: Roll | None
     dc: int | None
     save: int
+    crit_extra: Roll | None
 
     def weights(self, dtype: type) -> tuple[Any, Any, Any]:
         """The weights of a miss, an ordinary hit and a critical hit. A failed saving throw is an ordinary hit."""
@@ -32,7 +33,7 @@ class Strike(NamedTuple):
         """The damage of a miss, an ordinary hit and a critical hit. With `is_first`, a hit deals `first_hit`."""
         dealt = self.first_hit if is_first and self.first_hit is not None else self.damage
         miss = Distribution.certain(0, dtype) if self.dc is None else _half_damage(self.damage, dtype)
-        return miss, *_hit_damage(dealt, dtype)
+        return miss, *_hit_damage(dealt, self.crit_extra, dtype)
 
     def _saving_throw(self, dc: int, dtype: type) -> tuple[Any, Any, Any]:
         natural = total_of(self.roll, 1, dtype).rerolled(-self.rerolls)
@@ -76,28 +77,29 @@ def _natural_and_bonus(roll: Roll, bonus: Roll) -> tuple[Roll, Roll]:
     """Move to the bonus what is not the natural roll: the constant, and any dice after a d20, as in d20+d4+5."""
     if not roll.terms:
         return roll, bonus
-    starts_with_d20 = natural_range(Roll(roll.terms[:1]))[1] == 20 and roll.all_dice()[0].die == 20
-    count = 1 if starts_with_d20 else len(roll.terms)
+    count = 1 if starts_with_d20(roll) else len(roll.terms)
     return Roll(roll.terms[:count]), Roll(roll.terms[count:] + bonus.terms, roll.constant + bonus.constant)
 
 
 @lru_cache(maxsize=64)
-def _hit_damage(roll: Roll, dtype: type) -> tuple[Distribution, Distribution]:
+def _hit_damage(roll: Roll, crit_extra: Roll | None, dtype: type) -> tuple[Distribution, Distribution]:
     """The damage of an ordinary hit and of a critical hit."""
     once = total_of(roll, 1, dtype)
     twice = once + total_of(roll.without_constants(), 1, dtype)
-    return _at_least_zero(once), _at_least_zero(twice)
+    if crit_extra is not None:
+        twice += total_of(crit_extra, 1, dtype)
+    return at_least_zero(once), at_least_zero(twice)
 
 
 @lru_cache(maxsize=64)
 def _half_damage(roll: Roll, dtype: type) -> Distribution:
     """Half of the damage, rounded down."""
-    whole = _at_least_zero(total_of(roll, 1, dtype))
+    whole = at_least_zero(total_of(roll, 1, dtype))
     half = Distribution.of(whole.totals // 2, whole.weights)
     return replace(half, most=whole.most) if whole.most > whole.highest else half
 
 
-def _at_least_zero(damage: Distribution) -> Distribution:
+def at_least_zero(damage: Distribution) -> Distribution:
     return damage.mapped(lambda total: np.maximum(total, 0))
 
 

@@ -84,7 +84,7 @@ def _with_ability(lists: Sequence[Columns], wanted: str, axis: Axis | None) -> d
 def _source(one: Columns, header: str, meaning: Meaning, axis: Axis | None) -> Source:
     ability = ability_column(header)
     if not (axis and axis.abilities and ability and ability.holds == "score"):
-        return Source(header, meaning, one.sheet.table[header])
+        return Source(header, meaning, one.sheet.table[header], convert=axis.converter(header) if axis else None)
 
     headers = _ability_headers(one, ability.ability, axis)
     scores = [header for header in headers if ability_column(header) == ability]

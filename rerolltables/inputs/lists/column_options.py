@@ -1,6 +1,7 @@
 """The options that name one of the user's own columns: finding that column, and reading costs from it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -35,12 +36,23 @@ def find_own_column(lists: Sequence[UsersList], wanted: str) -> tuple[int, str]:
     raise unknown("column", wanted, dict.fromkeys(column[1] for column in columns if column not in axes))
 
 
-def find_own_columns(lists: Sequence[UsersList], wanted: str) -> tuple[int, list[str]]:
-    """Like `find_own_column`, for one header or for several of one list, as in `Build,Level`."""
+def find_own_columns(lists: Sequence[UsersList], wanted: str, *, in_each: bool) -> dict[int, list[str]]:
+    """Like `find_own_column`, for one header or for several, as in `Build,Level`, by the index of their list.
+
+    They are all in one list, unless each is to be found `in_each` list that has it.
+    """
     is_one_header = any(wanted in one.sheet.table.column_names for one in lists)
-    first, *others = [wanted] if is_one_header else split_names(wanted) or [wanted]
-    number, header = find_own_column(lists, first)
-    return number, [header, *(find_own_column([lists[number]], other)[1] for other in others)]
+    names = [wanted] if is_one_header else split_names(wanted) or [wanted]
+    if not in_each:
+        number = find_own_column(lists, names[0])[0]
+        return {number: [find_own_column([lists[number]], name)[1] for name in names]}
+    found: dict[int, list[str]] = {}
+    for name in names:
+        find_own_column(lists, name)  # it must be in at least one
+        for number, one in enumerate(lists):
+            with suppress(InputError):
+                found[number] = [*found.get(number, ()), find_own_column([one], name)[1]]
+    return found
 
 
 def with_costs(one: UsersList, header: str, is_grouped: bool) -> UsersList:

@@ -11,9 +11,10 @@ from rerolltables.engine.arrays import Array
 from rerolltables.errors import InputError, listed, quoted
 from rerolltables.inputs.lists.users_list import RowError, UsersList
 from rerolltables.notation.sheet_cells import is_blank
-from rerolltables.rows.factors import Factor, Members, OwnList
+from rerolltables.rows.factors import Factor, OwnList
 from rerolltables.tables.declare.axes import Value
 from rerolltables.tables.declare.columns import normalize_name
+from rerolltables.tables.declare.kernel_rows import Members
 from rerolltables.tables.declare.kind import Grouping, Kind
 
 _LEVEL_HEADERS = ("level", "lvl", "characterlevel")
@@ -42,10 +43,11 @@ def with_groups(
     one = replace(one, group_headers=headers, groups=tuple(rows_by_key.values())).with_faults(errors)
 
     errors = []
+    shared = [*kind.grouping.shared, *(() if one.columns.side == "defender" else kind.twins.values())]
     is_ambiguous = all(_repeats_its_cost(one, rows) for rows in one.groups if len(rows) > 1)
     for rows in (rows for rows in one.groups if one.faults.keys().isdisjoint(rows)):
         try:
-            _check_rows(one, rows, kind.grouping)
+            _check_rows(one, rows, shared)
             _check_limit(one, rows, kind, kind.grouping, elsewhere)
             if is_ambiguous and len(rows) > 1:
                 raise InputError(
@@ -62,13 +64,13 @@ def _repeats_its_cost(one: UsersList, rows: Sequence[int]) -> bool:
     return one.costs is not None and bool(one.costs[rows[0]] > 0 and np.all(one.costs[rows] == one.costs[rows[0]]))
 
 
-def _check_rows(one: UsersList, rows: Sequence[int], grouping: Grouping) -> None:
+def _check_rows(one: UsersList, rows: Sequence[int], shared: Sequence[str]) -> None:
     numbers = [one.row_number(row) for row in rows]
     if len(set(numbers)) < len(numbers):
         repeated = next(number for number in numbers if numbers.count(number) > 1)
         raise InputError(f"row {repeated} has a range; write one value, or make a group for each")
     values = one.values
-    mixed = [name for name in grouping.shared if name in values and len({values[name][row] for row in rows}) > 1]
+    mixed = [name for name in dict.fromkeys(shared) if name in values and len({values[name][row] for row in rows}) > 1]
     if mixed:
         raise InputError(f"the rows differ in {listed(mixed)}, which must be the same for the whole group")
 
@@ -76,7 +78,7 @@ def _check_rows(one: UsersList, rows: Sequence[int], grouping: Grouping) -> None
 def _check_limit(
     one: UsersList, rows: Sequence[int], kind: Kind, grouping: Grouping, elsewhere: Mapping[str, Sequence[Value]]
 ) -> None:
-    names = grouping.limit.axes
+    names = [kind.twins[name] if one.columns.side == "defender" else name for name in grouping.limit.axes]
     others = [name for name in names if name not in one.values]
     for combination in product(*(dict.fromkeys(elsewhere[name]) for name in others)):
         columns = {name: [value] * len(rows) for name, value in zip(others, combination, strict=True)}

@@ -15,6 +15,7 @@ from rerolltables.inputs.request import Request
 from rerolltables.notation.matchup_text import Side
 from rerolltables.notation.numerals import plain_text
 from rerolltables.notation.sheet_cells import is_blank, is_placeholder
+from rerolltables.tables.declare.axes import Axis, Text
 from rerolltables.tables.declare.columns import Column, normalize_name
 
 IS_GIVEN = "is given"  # how the reason ends, if an option overrules a column
@@ -51,6 +52,8 @@ def match_columns(unmatched: Sequence[Columns], request: Request) -> list[Column
         for one, found in zip(lists, candidates, strict=True)
     ]
     sides = find_sides(evidence if len(lists) == 1 else candidates)
+    if request.kind.twins and len(lists) == 2:
+        sides = ["attacker", "defender"]
     lists = [replace(one, side=side) for one, side in zip(lists, sides, strict=True)]
 
     # Columns named by `use` go first, then those for the list's own side, and within those the most certain matches.
@@ -85,9 +88,31 @@ def _find_candidates(lists: Sequence[Columns], request: Request) -> list[list[Ca
     """All that each list's headers could mean, except an axis that needs another which nothing gives."""
     automatic = [meaning for name, meaning in meanings_of(request.kind).items() if name not in request.use]
     candidates = [find_candidates(one.free, automatic) for one in lists]
+    if request.kind.twins and lists and _is_last_the_defenders(candidates, request):
+        candidates[-1] = _as_the_defenders(lists[-1], request)
     available = {*request.given, *request.use, *(one.meaning.name for found in candidates for one in found)}
     unneeded = {name for name, axis in request.kind.axes.items() if axis.needs and axis.needs not in available}
     return [[one for one in found if one.meaning.name not in unneeded] for found in candidates]
+
+
+def _is_last_the_defenders(candidates: Sequence[Sequence[Candidate]], request: Request) -> bool:
+    """Where both sides are alike, a second list is the defender's. So is a lone one, if options describe the other."""
+    if len(candidates) > 1:
+        return True
+    examples = [name for name in request.kind.twins if request.kind.parameters[name].is_example]
+    ours, theirs = (sum(name in request.given for name in names) for names in (examples, request.kind.twins.values()))
+    has_both_sides = any(one.meaning.name in request.kind.twins.values() for one in candidates[0])
+    return ours > max(theirs, 1) and not has_both_sides
+
+
+def _as_the_defenders(one: Columns, request: Request) -> list[Candidate]:
+    """A header for an axis of the attacker stands for its twin."""
+    meanings, twins = meanings_of(request.kind), request.kind.twins
+    found = [
+        candidate._replace(meaning=meanings[twins.get(candidate.meaning.name, candidate.meaning.name)])
+        for candidate in find_candidates(one.free, meanings.values())
+    ]
+    return [one for one in found if one.side != "attacker" and one.meaning.name not in request.use]
 
 
 def _rank(one: Columns, candidate: Candidate, others: Sequence[Candidate]) -> tuple[int, ...]:
@@ -128,21 +153,30 @@ def _can_take(one: Columns, candidate: Candidate, lists: Sequence[Columns], requ
 def _source(one: Columns, candidate: Candidate, candidates: Sequence[Candidate]) -> Source:
     """Columns that fit an axis equally well are read as one, if each row fills only one, as with BS and WS."""
     header, meaning, match = candidate
-    table, name = one.sheet.table, meaning.name
-    if isinstance(meaning, Column) and meaning.axis and meaning.axis.joins_columns:
+    table, name, axis = one.sheet.table, meaning.name, meaning.axis if isinstance(meaning, Column) else None
+    if axis and axis.joins_columns:
         return Source(header, meaning, table[header], is_added=name in one.axes)
     equals = [other.header for other in candidates if other[1:] == candidate[1:] and other.header not in one.used]
+    if axis and match == HeaderMatch.OTHER_NAME:
+        equals = [other for other in equals if other == header or not _holds_only_words(one, other, axis)]
     if len(equals) < 2:
-        return Source(header, meaning, table[header])
+        return Source(header, meaning, table[header], convert=axis.converter(header) if axis else None)
     if match != HeaderMatch.OTHER_NAME:
         raise InputError(f"two columns are both {name}; remove or rename {quoted(equals[1])}", keywords=[name])
     rows = zip(*(table[other].to_pylist() for other in equals), strict=True)
     filled = [[cell for cell in row if not is_placeholder(cell)] or [row[0] or row[1]] for row in rows]
     if any(len(cells) > 1 for cells in filled):
         remedies = [Remedy(f"For {other}", "use", f"{name}={other}", other) for other in equals]
+        if isinstance(axis, Text):
+            remedies.append(Remedy("If they add up", "use", f"{name}={'+'.join(equals)}", header))
         raise InputError(f"{listed(equals)} could each be {name}", keywords=[name], remedies=remedies)
     cells = pa.chunked_array([[None if cell is None else str(cell) for (cell,) in filled]], pa.string())
     return Source(header, meaning, cells, other_headers=tuple(other for other in equals if other != header))
+
+
+def _holds_only_words(one: Columns, header: str, axis: Axis) -> bool:
+    """Like Armor over `chain mail`, beside AC."""
+    return not one.holds_values(header, axis) and any(re.search("[a-z]{4}", text.lower()) for text in one.texts(header))
 
 
 def _described_sides(one: Columns, request: Request) -> frozenset[Side]:

@@ -16,7 +16,6 @@ from rerolltables.notation.rolls import Roll
 from rerolltables.tables.declare.axes import Axis
 from rerolltables.tables.declare.columns import normalize_name
 
-_DEXTERITY = Remedy("If it is Dexterity", "use", "save=dex")
 _OPTIONS_AS_HEADERS = ("tabletop", "percentiles")
 
 
@@ -56,16 +55,21 @@ def _is_own(header: str, purpose: str = "If it is your own column") -> Remedy:
     return Remedy(purpose, "ignore", header, header)
 
 
+def _is_dexterity(name: str) -> Remedy:
+    return Remedy("If it is Dexterity", "use", f"{name}=dex")
+
+
 def _axes_it_could_give(one: Columns, request: Request) -> dict[str, Axis]:
     axes = request.kind.list_axes
-    if len(request.lists) == 1 or one.side is None:
+    if (len(request.lists) == 1 and not request.kind.twins) or one.side is None:
         return axes
     return {name: axis for name, axis in axes.items() if axis.side in (None, one.side)}
 
 
 def _ask_about_misspellings(one: Columns, axes: Mapping[str, Axis]) -> None:
     """A header may be an axis's name with a typing error, or be close to it and hold that axis's values."""
-    names = {normalize_name(name): name for name in axes}
+    is_defenders = one.side == "defender"
+    names = {normalize_name((is_defenders and axis.twin_of) or name): name for name, axis in axes.items()}
     for header in (header for header in one.free if header not in one.passed_over):
         typed = normalize_name(header)
         # A lower likeness would take in real words, like Round for wound, so swapped letters are found separately.
@@ -129,7 +133,7 @@ def _ask_for_missing_columns(lists: Sequence[Columns], settings: Mapping[str, Se
         if header := _likely_column(owners, name, axis, request):
             remedies.append(_is_axis(name, header, f"If {header} is {name}"))
         elif axis.abilities == "save" and any(map(ability_column, unused)):
-            remedies.append(_DEXTERITY)
+            remedies.append(_is_dexterity(name))
         else:
             example = settings[name].sample(axis)
             remedies.append(Remedy(f"If {name} is the same in every row, say {example}", name, example))
@@ -291,7 +295,7 @@ def _ask_which_ability(one: Columns, request: Request) -> None:
         has_gaps = source.cells.null_count and name not in request.given and any(map(ability_column, one.free))
         if has_gaps or any(map(names_an_ability, one.texts(source.header))):
             cause = f"which ability is the save? The column {source.header} depends on that"
-            raise InputError(cause, keywords=[name], remedies=[_DEXTERITY])
+            raise InputError(cause, keywords=[name], remedies=[_is_dexterity(name)])
 
 
 def _ask_whose_abilities(one: UsersList, request: Request) -> None:

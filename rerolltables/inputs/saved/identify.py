@@ -14,7 +14,7 @@ from rerolltables.tables.declare.number_axis import Numbers
 from rerolltables.tables.kinds import KINDS, every_kind
 
 # The axes that a table saved by an earlier release may lack.
-_LATER_AXES = {"attack": ("edition",), "strike": ("first_hit", "dc", "save")}
+_LATER_AXES = {"attack": ("edition",), "strike": ("first_hit", "dc", "save", "crit_extra")}
 
 
 class Identity(NamedTuple):

@@ -23,8 +23,8 @@ def best_direction(indexed: IndexedTable, held: Sequence[str], value: Column, as
     if not asked or value.favors == "nobody":
         return None
     sides = {axis.side for name in indexed.undetermined_axes(held) if (axis := indexed.columns[name].axis)}
-    is_defense = sides - {None} == {"defender"} and value.is_result and value.favors == "attacker"
-    return "lowest" if is_defense else "highest"
+    is_defense = sides - {None} == {"defender"} and value.is_result and value.favors != "anybody"
+    return "lowest" if is_defense != (value.favors == "defender") else "highest"
 
 
 def choice_columns(indexed: IndexedTable, origin: Origin) -> list[tuple[str, ...]]:

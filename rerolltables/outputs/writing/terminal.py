@@ -16,11 +16,13 @@ from rerolltables.rows.files.output_options import OutputOptions
 from rerolltables.rows.indexed_table import IndexedTable, describe
 from rerolltables.rows.stream import Stream
 from rerolltables.tables.declare.columns import PROBLEM, Column
+from rerolltables.tables.declare.number_axis import Numbers
 from rerolltables.tables.declare.presentation import Ranking
 
 _ALL_UP_TO = 60  # rows
 _FIRST = 25  # the rows shown of a longer table
 _CELL_WIDTHS = (37, 55, 70)
+_MAX_CONSTANTS = 15  # with more axes of one value than this, a note leaves out those that change nothing
 _MAX_CARDS = 8
 _MAX_ADVICE = 6  # rows; a longer table has no sentences under it
 
@@ -45,7 +47,8 @@ def render(stream: Stream, output: OutputOptions, width: int) -> str:
             table = _ranked(IndexedTable(table, stream.columns), ranking, stream.origin.names)
     indexed = IndexedTable(table, stream.columns)
     advice = advice_of(indexed, stream.origin) or []
-    if advice and len(table) == rows:  # without a throw, the columns about it are empty
+    # Without a throw, the columns about it are empty. So is mean_score, unless a row plays for a score.
+    if (advice or "mean_score" in indexed.columns) and len(table) == rows and not stream.has_chosen_columns:
         kept = [column for column in kept if table[column.name].null_count < rows] or kept
     lines = {column: with_header(column, _shortened(column_texts(table, column, output))) for column in kept}
 
@@ -56,7 +59,9 @@ def render(stream: Stream, output: OutputOptions, width: int) -> str:
             phrases = []
             for column in constant:
                 text = lines.pop(column)[-1].strip()
-                if text and not (ranking and column.means_none(table[column.name][0].as_py())):
+                value = table[column.name][0].as_py()
+                is_idle = column.means_none(value) or (not ranking and value == _neutral(column))
+                if text and not (is_idle and (ranking or len(constant) > _MAX_CONSTANTS)):
                     phrases.append(f"{column.name} {text}")
             notes.append(f"In these rows: {', '.join(phrases)}.")
     first, *rest = lines
@@ -83,6 +88,10 @@ def render(stream: Stream, output: OutputOptions, width: int) -> str:
     ]
     body = join_columns([texts for column, texts in lines.items() if column not in hidden])
     return "\n".join([body, "", *footer]) if footer else body
+
+
+def _neutral(column: Column) -> int | None:
+    return column.axis.neutral if isinstance(column.axis, Numbers) else None
 
 
 def _cards(stream: Stream, width: int) -> str:

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextvars import copy_context
 from typing import TypeVar
 
@@ -27,8 +27,15 @@ def in_order(task: Callable[[int], Result], numbers: Iterable[int], jobs: int, a
         for number in numbers:
             waiting.append(pool.submit(copy_context().run, task, number))
             if len(waiting) > jobs + ahead:
-                yield waiting.popleft().result()
+                yield _result_of(waiting.popleft())
         while waiting:
-            yield waiting.popleft().result()
+            yield _result_of(waiting.popleft())
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _result_of(future: Future[Result]) -> Result:
+    """Wait in short steps. A signal that reaches another thread does not end a wait, so Ctrl+C would be put off."""
+    while not wait([future], timeout=0.2).done:
+        pass
+    return future.result()

@@ -3,17 +3,15 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from math import isnan
 from typing import Annotated, Any, Unpack
 
-from rerolltables.errors import InputError
 from rerolltables.notation.roll_parser import parse_roll
-from rerolltables.notation.roll_size import MAX_TOTALS, constant_bound, natural_range, size_of
-from rerolltables.notation.rolls import Roll
+from rerolltables.notation.roll_size import MAX_TOTALS
 from rerolltables.tables import common
 from rerolltables.tables import player_words as words
 from rerolltables.tables.any_roll import shared as any_roll
 from rerolltables.tables.d20 import strike_axes as axes
+from rerolltables.tables.d20 import strike_limits as limits
 from rerolltables.tables.d20.strike_axes import NONE
 from rerolltables.tables.d20.strike_kernel import count_amounts, distribution_kernel, kernel
 from rerolltables.tables.declare.axes import Values
@@ -52,41 +50,6 @@ def _defaults(stated: Stated) -> dict[str, Default]:
 def _review(values: Mapping[str, Sequence[Any]]) -> Iterator[str]:
     if any(dc is not None for dc in values["dc"]):
         yield "A target that saves takes half the damage."
-
-
-def _check_attack_roll(dc: float, bonus: Roll | str, armor: float) -> None:
-    if isnan(dc) and (bonus == NONE or isnan(armor)):
-        raise InputError(f"{'bonus' if bonus == NONE else 'armor'} is missing; give it, or the dc of a saving throw")
-
-
-def _check_saving_throw(dc: float, save: float) -> None:
-    if isnan(save) and not isnan(dc):
-        raise InputError("save is missing; a saving throw needs the target's bonus")
-
-
-def _totals_of(damage: Roll | str) -> float:
-    """A bound on the number of totals that one attack can deal."""
-    if isinstance(damage, str):
-        return 0
-    constants = abs(damage.constant) + constant_bound(Roll(damage.terms))
-    return size_of(damage).span + max(map(abs, natural_range(damage))) + constants
-
-
-def _check_size(damage: Roll, attacks: int, first_hit: Roll | str = NONE) -> None:
-    if attacks * _totals_of(damage) + _totals_of(first_hit) > MAX_TOTALS:
-        first = "" if first_hit == NONE else f", with a first hit of {first_hit},"
-        raise InputError(
-            f"{attacks} attacks of {damage}{first} can deal too many different totals to compute; "
-            "use fewer or smaller dice"
-        )
-
-
-def _check_turn(damages: Sequence[Roll], attacks: Sequence[int], first_hits: Sequence[Roll | str]) -> None:
-    if sum(attacks) > axes.ATTACKS.most:
-        raise InputError(f"there are {sum(attacks):,} attacks in all, and the limit is {axes.ATTACKS.most}")
-    totals = sum(count * _totals_of(damage) for count, damage in zip(attacks, damages, strict=True))
-    if totals + max(map(_totals_of, first_hits)) > MAX_TOTALS:
-        raise InputError("the attacks can deal too many different totals to compute; use fewer or smaller dice")
 
 
 def _swings(attacks: int, roll: str, bonus: str) -> str | None:
@@ -139,7 +102,7 @@ _DISTRIBUTION = Variant(
     ),
     rows_per_combination=RowsPerCombination(
         {"dealt": Numbers("Damage dealt", "The damage of the whole turn.", 0, MAX_TOTALS)},
-        ("roll", "rerolls", "bonus", "armor", "crit", "damage", "attacks", "first_hit", "dc", "save"),
+        ("roll", "rerolls", "bonus", "armor", "crit", "damage", "attacks", "first_hit", "dc", "save", "crit_extra"),
         count_amounts,
     ),
     layout=Layout(("dealt",), ("damage", "rerolls"), "at_least"),
@@ -164,6 +127,7 @@ def strike(
     first_hit: Annotated[Values, axes.FIRST_HIT] = "none",
     dc: Annotated[Values | None, axes.DC] = "none",
     save: Annotated[Values, axes.SAVE, EXAMPLE] = 0,
+    crit_extra: Annotated[Values, axes.CRIT_EXTRA] = "none",
     together: Annotated[str | None, _TOGETHER] = None,
     distribution: Annotated[bool, _BY_AMOUNT] = False,
     **shared: Unpack[SharedKeywords],
@@ -194,11 +158,11 @@ KIND = Kind(
         Column("high_damage", "Damage on a good turn", "The 95th percentile of that damage.", "whole"),
     ),
     joint_limits=(
-        JointLimit(("dc", "bonus", "armor"), _check_attack_roll),
-        JointLimit(("dc", "save"), _check_saving_throw),
-        JointLimit(("damage", "attacks", "first_hit"), _check_size),
+        JointLimit(("dc", "bonus", "armor"), limits.check_attack_roll),
+        JointLimit(("dc", "save"), limits.check_saving_throw),
+        JointLimit(limits.SIZE_AXES, limits.check_size),
     ),
-    grouping=Grouping(shared=(), limit=JointLimit(("damage", "attacks", "first_hit"), _check_turn)),
+    grouping=Grouping(shared=(), limit=JointLimit(limits.SIZE_AXES, limits.check_turn)),
     defaults=_defaults,
     review=_review,
     layout=Layout(("damage", "bonus", "rerolls"), ("armor",), "mean_damage"),

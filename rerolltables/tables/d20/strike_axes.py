@@ -80,7 +80,7 @@ CRIT = Numbers(
     cell_words=r"\s*[-\u2013]\s*20\b|(?<=\d)\s*[/,]?\s*\(?[x×] ?2\)?$",  # 19-20, and 19-20/x2
     other_spellings=(("x2", 20),),
     headers=("Crit Range", "Critical Range", "Threat Range", "Crit On"),
-    lookalike=r"^(crit|critical|threat)\b(?! (chance|rate|damage|dmg|extra))",
+    lookalike=r"^(crit|critical|threat)\b(?! (chance|rate|damage|dmg|extra|bonus))",
     cell_mistakes=((r"x ?([013-9]|2\d)", "has a multiplier other than x2, which is not supported"),),
     cell_doubts=((r"^[2-4](\.0+)?$", "could be a multiplier. For x2, write 20; for a range, write it like 3-20"),),
     side="attacker",
@@ -120,6 +120,15 @@ FIRST_HIT = replace(
     cell_mistakes=_AMOUNT_MISTAKES,
     cell_doubts=_AMOUNT_DOUBTS,
     is_amount=True,
+)
+CRIT_EXTRA = replace(
+    FIRST_HIT,
+    label="Critical extra",
+    description="More damage on each critical hit. It is rolled as written, and not doubled.",
+    example="d6, 2d8 or none",
+    headers=("Extra Crit Damage", "Extra Critical Damage", "Crit Extra Damage", "Critical Extra", "Extra on Crit"),
+    lookalike=r"\bcrit(ical)?\b.*\b(bonus|extra)\b|\b(bonus|extra|brutal)\b.*\bcrit(ical)?\b",
+    replaced_by="dc",
 )
 DC = Numbers(
     "Save DC",

@@ -76,7 +76,7 @@ def _turns_of(rows: Rows) -> "tuple[list[Strike], list[_NumberedTurn]]":
         strike_of_row[same] = len(strikes)
         fields = dict(zip(Strike._fields, values, strict=True))
         fields["bonus"] = Roll(()) if fields["bonus"] == NONE else fields["bonus"]
-        fields["first_hit"] = None if fields["first_hit"] == NONE else fields["first_hit"]
+        fields |= {name: None for name in ("first_hit", "crit_extra") if fields[name] == NONE}
         fields["dc"] = None if fields["dc"] == inf else int(fields["dc"])
         strikes.append(Strike(**fields))
 

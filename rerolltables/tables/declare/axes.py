@@ -48,6 +48,7 @@ class Axis(ABC):
     replaced_by: str = field(default="", kw_only=True)  # it plays no part in a row where this other axis has a value
     needs: str = field(default="", kw_only=True)  # it plays a part only in a row where this other axis has a value
     side: Side | None = field(default=None, kw_only=True)  # whom it describes, in a table with two sides
+    twin_of: str = field(default="", kw_only=True)  # the attacker's axis that it repeats, if both sides are alike
     legend: str = field(default="", kw_only=True)  # explains the values to a newcomer, under a grid or chart
     has_brackets: bool = field(default=False, kw_only=True)  # a value may have commas in () and [], not just {}
 
@@ -116,6 +117,10 @@ class Axis(ABC):
     def reading(self, name: str, value: Value, ignored: Collection[str]) -> Mapping[str, Value]:
         """What one value in a user's list gives, by axis. `name` is this axis's, and `ignored` words do not count."""
         return {name: value}
+
+    def converter(self, header: str) -> Callable[[str], str] | None:
+        """If the cells under this header are not written as the axis's values are, what turns them into those."""
+        return None
 
     def column_reader(self, header: str, cells: Sequence[str]) -> ColumnReader | None:
         """If a column adds to this axis although its header does not name it, how to read it."""

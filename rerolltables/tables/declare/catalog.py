@@ -106,6 +106,11 @@ SUMMARIES = {
         title="Several rolls that share a few rerolls",
         best_for="a stock like team rerolls, luck points or fate points, and when to spend it",
     ),
+    "fight": Summary(
+        folder="fights",
+        title="Two fighters with hit points: who wins, and in how many rounds",
+        best_for="a whole fight, where strike and opposed give one turn",
+    ),
 }
 
 # The few that answer most questions. The help and the docs lead with them.
@@ -123,6 +128,7 @@ GAMES = {
     ),
     "Choosing what to reroll: sets, runs, symbols and opposed dice": ("hand",),
     "Rerolls in short supply: team rerolls, luck points and fate points": ("sequence",),
+    "Whole fights, with hit points": ("fight",),
     "Wargames": ("attack", "bucket", "modifier", "pool"),
     "Fudge and Fate, rerolling single dice": ("fudge", "fudge-advice", "fudge-totals"),
     "One large die, as in the MUD COGG": ("opposed", "target", "worth", "faces"),

@@ -48,7 +48,7 @@ class Column:
     preferred_to: str = ""  # if the table has this column, a grid shows it by default in place of that one
     stays_on_screen: bool = False  # a narrow terminal leaves out other columns before this one
     # For whom a higher result is better. What is better for the attacker is worse for the defender.
-    favors: Literal["attacker", "anybody", "nobody"] = "attacker"
+    favors: Literal["attacker", "defender", "anybody", "nobody"] = "attacker"
 
     @classmethod
     def of_axis(cls, name: str, axis: Axis) -> "Column":

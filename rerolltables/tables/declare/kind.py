@@ -120,7 +120,7 @@ class JointLimit(NamedTuple):
 
 
 class Grouping(NamedTuple):
-    """For a table with the option `together`, whose kernel takes `Rows.group_sizes`."""
+    """For a table with the option `together`, whose kernel takes `Rows.group_sizes`, or with twins `Rows.members`."""
 
     shared: tuple[str, ...]  # the axes that must be the same in all the rows of a group
     limit: JointLimit  # its `check` takes a list for each axis, with the parsed value of each of a group's rows
@@ -245,6 +245,11 @@ class Kind:
         """All that a column of a user's list can give: the axes, and the options that may differ by row."""
         options = {name: one.about for name, one in self.parameters.items() if isinstance(one.about, Option)}
         return self.axes | {name: option.axis for name, option in options.items() if option.axis and option.per_row}
+
+    @cached_property
+    def twins(self) -> dict[str, str]:
+        """If both sides have the same axes, as two fighters do: the defender's name for each of the attacker's."""
+        return {axis.twin_of: name for name, axis in self.axes.items() if axis.twin_of}
 
     @cached_property
     def aliases(self) -> dict[str, str]:

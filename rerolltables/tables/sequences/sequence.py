@@ -107,6 +107,9 @@ _WORKS = Numbers(
     suffix="+",
     neutral=1,
     headers=("Loner",),
+    cell_words=r"loner|[()]",
+    other_spellings=(("no", 1), ("false", 1)),
+    cell_mistakes=((r"^(yes|true|x|loner)$", "does not say what the d6 must reach; write it like 4+"),),
 )
 _ADVICE = Option("The best play: a row for each situation that can arise after a failure. It prints as a card.")
 
@@ -137,9 +140,15 @@ _PRESENTATION = Presentation(
     other_questions=(
         Question(
             "Are three luck points better than a flat +1?",
-            "Twelve rolls in a day, with rerolls to spend or with a bonus on each.",
-            {"steps": "12 times d20+5 vs 16, 12 times d20+6 vs 16", "rerolls": "0..3", "needed": MOST},
+            "Twelve rolls in a day, and the bonus on each that would do as well.",
+            {"steps": "12 times d20+5 vs 16", "rerolls": "0..3", "needed": MOST},
             {"rerolls": "3"},
+        ),
+        Question(
+            "When do I spend my rerolls?",
+            "A card to print, for a day in which the last roll matters most.",
+            {"steps": "4 times d20+5 vs 15 then d20+2 vs 15 worth 5", "rerolls": "2", "needed": MOST, "advice": "yes"},
+            {},
         ),
         Question(
             "I have failed. Do I take a reroll, or +2?",
@@ -190,10 +199,11 @@ _PLAYS = Variant(
     layout=Layout(("step", "score", "their_roll"), ("left", "short_by"), "gain"),
     chart=Chart("line", "step", "left", y="gain"),
     presentation=Presentation(
-        sentences=("if step {step} fails with {left} left: {do}, which gains {gain}.",),
+        sentences=("if step {step} fails with {left} left: {do}.{adds}",),
         phrases={
             "advice": Phrase(("play",), words.play_in_words),
             "do": Phrase(("play",), words.play_in_a_sentence),
+            "adds": Phrase(("gain", "needed"), words.gain_in_words),
             "card": Phrase(
                 ("steps", "rerolls", "needed", "spend", "works"),
                 later("rerolltables.tables.sequences.advice_card", "card"),

@@ -36,6 +36,12 @@ def worth_in_words(worth: float | None) -> str:
     return f" That is like {worth:+.1f} on every roll." if worth and worth >= 0.05 else ""
 
 
+def gain_in_words(gain: float, needed: str) -> str:
+    if not gain:
+        return ""
+    return f" That adds {gain:.2f} to your mean score." if needed == MOST else f" That adds {gain:.1%} to your chance."
+
+
 def aim_in_words(needed: str) -> str:
     return {ALL: "every step succeeds", MOST: "you play for the highest score"}.get(
         needed, f"you score {needed} or more"

@@ -110,10 +110,13 @@ RECIPE_ANSWERS = {
         "Which build does most against each armor class?": ["armor 15", "Highest: Duelist, at 17.42"],
         # It fails 14 times in 20, or 91 in 100 with disadvantage, for a mean of 28, and otherwise takes 13.75.
         "What does a save for half deal?": ["8d6 averages 23.72", "A save of +0 with disadvantage would give 26.72"],
+        "Which build beats which monster?": ["Duelist against Marsh hulk", "Highest: "],
     },
     "fate": {
         "Do I spend an invoke on +2, or on a reroll?": ["take +2 61.7%", "reroll 33.6%"],
         "We have both rolled. Do I take +2, or reroll?": ["a win", "Highest: reroll, at 18.5%"],
+        "What are my fate points worth over a scene?": ["1 use of reroll or +2, you score 3 or more"],
+        "I have failed. Do I take a reroll, or +2?": ["take +2 if you are short by 2 or less. Otherwise reroll"],
         "How will an opposed roll go?": ["4dF against 4dF", "tie (0) 16.9%"],
         "How often do I succeed with style?": ["style (3 or more) with a chance of 6.2%"],
     },
@@ -139,7 +142,7 @@ RECIPE_ANSWERS = {
     "wargame": {
         "On one die, is a reroll better than +1?": ["A reroll would give 75.0%", "+1 would give 66.7%"],
         "How many hits will ten dice at 4+ give?": ["10d6 needing 4+ will average 5.00 hits"],
-        "For a charge of 9, do I reroll one die or both?": ["one at a time 52.3%", "whole roll 47.8%"],
+        "For a charge of 9, do I reroll one die or both?": ["one die at a time 52.3%", "all the dice 47.8%"],
         "Which weapon is best against each target?": ["Rifles against Levy", "Highest: "],
         "Which squad against which target, and which reroll should I buy for it?": ["Highest: Line", "Best buff: "],
         "What does cover do in my edition?": ["with cover, will inflict 2.22", "edition sigmar-4 would give 2.50"],

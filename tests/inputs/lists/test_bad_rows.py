@@ -64,7 +64,7 @@ def test_a_preview_shows_how_each_cell_was_read():
     read = [[cell["read_as"] for cell in row["cells"]] for row in shown["rows"][:2]]
     assert read == [["", "13", "d8+3"], ["", "10 to 12", "d4"]]
     last = shown["rows"][-1]
-    assert (shown["rowCount"], shown["badRowCount"], len(shown["rows"]), last["number"]) == (63, 1, 51, 64)
+    assert (shown["rowCount"], shown["badRowCount"], len(shown["rows"]), last["number"]) == (63, 1, 55, 64)
     assert "has no dice" in last["cells"][2]["problem"] and error.remedies[-1].keyword == "keep_going"
 
 

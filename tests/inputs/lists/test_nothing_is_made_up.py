@@ -43,6 +43,7 @@ VALUES = {
     "outcomes": {"roll": ("d12", "d8"), "rerolls": (2, 3), "modifier": (1, 2)},
     "hand": {"roll": ("3d4", "4d4"), "goal": ("set>=2", "run>=3"), "rerolls": (3, 4), "limit": ("1", "2")},
     "sequence": {"steps": ("3+ then 4+", "3 times 5+"), "rerolls": (4, 5), "needed": ("1", "2"), "works": (3, 4)},
+    "fight": {"attack": ("3", "8"), "damage": ("d4", "d10"), "attacks": (2, 3), "defense": ("9", "11"), "hp": (7, 9)},
     "strike": {"bonus": ("3", "8"), "damage": ("d4", "d10"), "attacks": (2, 3), "crit": (18, 19), "armor": (8, 22)},
     "attack": {
         **{"attackers": (2, 3), "attacks": ("2", "3"), "hit": (2, 3), "strength": (5, 6), "ap": (1, 2)},
@@ -55,7 +56,7 @@ NEUTRAL = {
     **{"modifier": 0, "attackers": 1, "invulnerable": 7, "ward": 7, "keywords": "none", "crit": 20, "limit": "any"},
     **{"naturals": "off", "budget": None, "defense_rerolls": 0, "rerolls": 0, "works": 1, "needed": "all"},
 }
-ALSO_NEUTRAL = {"strike": {"attacks": 1}, "modifier": {"rule": "failed"}} | {
+ALSO_NEUTRAL = {"strike": {"attacks": 1}, "fight": {"attacks": 1}, "modifier": {"rule": "failed"}} | {
     name: {"dice": 4} for name in ("fudge", "fudge-totals", "fudge-advice")
 }
 # The only axis of its side in these lists. Without it no list describes that side, which then keeps its plain values.

@@ -20,7 +20,8 @@ ANSWERS = {
     "target": ["A d400(1x) beats", "300 with a chance of 43.7%"],
     "worth": ["one more reroll for the offense is worth 21 points of die: a d421 does as well"],
     "hand": ["Keep 2 3 4 5, and reroll one 5", "55.6%", "One reroll would give 33.3%"],
-    "sequence": ["with 1 reroll, every step succeeds with a chance of 68.6%"],
+    "sequence": ["With 1 reroll, every step succeeds with a chance of 68.6%"],
+    "fight": ["with 1 reroll", "wins with a chance of 93.7%", "worth 8 hit points", "o reroll would give 81.5%"],
     "faces": ["A d6 shows 6 with a chance of 16.7%", "A d6(1x) would give 30.6%"],
 }
 

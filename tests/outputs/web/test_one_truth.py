@@ -41,6 +41,16 @@ VALUES = {
         **{"steps": ("3+ with dodge then 4+", "3 times d20+5 vs 15"), "rerolls": (0, 1, 2), "needed": ("all", "2")},
         **{"spend": ("reroll", "reroll or +2"), "works": (1, 4)},
     },
+    "fight": {
+        **{
+            "attack": ("+3", "+6"),
+            "rerolls": (0, 1),
+            "damage": ("d8", "2d6"),
+            "hp": (9, 14),
+            "foe_attack": ("+2", "+5"),
+        },
+        **{"foe_hp": (8, 15), "foe_defense": ("12", "17"), "first": ("you", "foe"), "rounds": (None, 3)},
+    },
     "strike": {
         **{"roll": ("d20", "d20+2"), "rerolls": (0, 1), "bonus": ("3", "6"), "armor": (12, 17), "crit": (19, 20)},
         **{"damage": ("d8", "2d6"), "first_hit": ("none", "4d6"), "dc": (None, 14), "save": (0, 3)},

@@ -20,14 +20,19 @@ export function showAnswer({ selection, value, settings }, choose) {
   const comparisons =
     row === undefined ? [] : [alternativesOf(selection), ...shownBreakdowns.map((one) => verdictOf(one, table))];
   byId("comparison").textContent = comparisons.filter(Boolean).join(" ");
-  const card = table.answer.phrases[table.answer.card];
-  const [title, ...rules] = card?.texts[card.codes[row ?? selection.nearestRow()]]?.split("\n") ?? [];
-  const cardParts = [make("b", {}, title), make("ul", {}, ...rules.map((rule) => make("li", {}, rule)))];
-  byId("card").replaceChildren(...(title ? cardParts : []));
+  byId("card").replaceChildren(...(table.answer.card ? cardOf(table, row ?? selection.nearestRow()) : []));
   byId("nearest").hidden = row !== undefined;
   const focused = byId("breakdowns").contains(document.activeElement) && document.activeElement.name;
   byId("breakdowns").replaceChildren(...shownBreakdowns.map((one) => breakdownTable(selection, one, choose)));
   if (focused) [...byId("breakdowns").querySelectorAll("button")].find(({ name }) => name === focused)?.focus();
+}
+
+// The title and the rules that sum up the advice for a row's plan.
+export function cardOf(table, row) {
+  const card = table.answer.phrases[table.answer.card];
+  const [title, ...rules] = card?.texts[card.codes[row]]?.split("\n") ?? [];
+  const heading = [...table.names.flat().map((name) => shown(table.named(name), row)), title].join(": ");
+  return title ? [make("b", {}, heading), make("ul", {}, ...rules.map((rule) => make("li", {}, rule)))] : [];
 }
 
 // A column's label beside one row, where it can be more exact: "Chance of slaying 3 or more".

@@ -1,5 +1,6 @@
-// What is printed in place of the grid: all of it, or for a table of throws a sheet of what to do with each.
+// What is printed in place of the grid: all of it, a sheet of what to do with each throw, or the cards of advice.
 
+import { cardOf } from "./answer.js";
 import { byId, listed, make, range } from "./dom.js";
 import { Layout } from "./layout.js";
 import { shown } from "./table.js";
@@ -9,6 +10,7 @@ const MOST_ON_A_SHEET = 12; // columns of advice
 
 export function printGrid(grid, view) {
   const { selection, value } = view;
+  if (selection.table.answer.phrases[selection.table.answer.card]) return printCards(selection.table);
   const throws = selection.table.keys.find((key) => key.levels[0].dice);
   const layout = throws ? sheetOfThrows(view, throws) : grid.layout;
   const held = selection.table.keys.filter((key) => !layout.sides.some(({ keys }) => keys.includes(key)));
@@ -38,6 +40,13 @@ export function printGrid(grid, view) {
   const sheet = make("div", { className: throws ? "throws" : "" }, ...tables);
   sheet.style.columnCount = throws ? Math.max(Math.floor(PRINTED_CHARACTERS / (left + size * width)), 1) : "";
   byId("printed").replaceChildren(make("h2", {}, title), sheet);
+}
+
+function printCards(table) {
+  const keys = [table.answer.phrases[table.answer.card], ...table.names.flat().map(table.named)];
+  const rows = new Map(table.rows.map((row) => [String(keys.map((key) => key.codes[row])), row]));
+  const cards = [...rows.values()].map((row) => make("div", { className: "advice-card" }, ...cardOf(table, row)));
+  byId("printed").replaceChildren(...cards);
 }
 
 // Every throw goes down. Across go as many of the other keys as make a sheet of a useful size.

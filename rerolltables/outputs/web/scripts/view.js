@@ -36,8 +36,10 @@ export function viewOf(table, settings) {
     codes.set(key, code < 0 ? key.codes[table.openingRow] : code);
   }
   let selection = new Selection(table, codes);
-  if (selection.row === undefined && table.condition && table.rows.length) {
-    selection = Selection.ofRow(table, selection.nearestRow()); // the filter has left out the row that was chosen
+  // The filter may have left out the row that was chosen, or the table may have more keys than when it was chosen.
+  const isPartial = table.answer.card && table.keys.some((key) => settings[`at.${key.name}`] === undefined);
+  if (selection.row === undefined && (table.condition || isPartial) && table.rows.length) {
+    selection = Selection.ofRow(table, selection.nearestRow());
   }
   return { settings, slots, down, across, value, unknown, selection };
 }

@@ -4,6 +4,7 @@ import { replaceInAddress, saveInAddress } from "../address.js";
 import { byId, counted, listed, make } from "../dom.js";
 import { Explorer } from "../explorer.js";
 import { commandWith } from "../filter.js";
+import { readSettings } from "../view.js";
 import { ChosenDistribution } from "./chosen_distribution.js";
 import { TableForm } from "./form.js";
 import { keepWork } from "./kept_work.js";
@@ -179,6 +180,7 @@ async function tryToOpen(file) {
   if (!work) return false;
   if (work.table === main.dataset.table) {
     history.pushState(null, "", addressOf(work));
+    explorer.settings = readSettings();
     await restore();
     byId("work-name").value = work.name;
     changed(null);

@@ -1,0 +1,1 @@
+"""Two fighters with hit points, who strike at each other until one drops."""

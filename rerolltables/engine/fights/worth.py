@@ -1,0 +1,35 @@
+"""What rerolls are worth in hit points."""
+
+import numpy as np
+
+from rerolltables.engine.arrays import Array, ceil_div
+from rerolltables.engine.fights.race import Fights, Outcome, Side, outcome
+from rerolltables.engine.fights.turn_damage import MOST_HIT_POINTS, blows_of
+
+_TRIES = 12  # in each pass; one wearing down serves them all
+_TOLERANCE = 1e-11
+
+
+def extra_hit_points(plain: Fights, goal: Outcome) -> Array:
+    """The fewest with which each of these fights goes as well as its goal. NaN if none do, up to MOST_HIT_POINTS."""
+
+    def is_enough(rows: Array, theirs: Side) -> Array:
+        found = outcome(plain.take(rows)._replace(theirs=theirs))
+        wins_enough = found.psuccess >= goal.psuccess[rows] * (1 - _TOLERANCE)
+        return np.where(goal.psuccess[rows] > 0.5, found.no_win <= goal.no_win[rows] * (1 + _TOLERANCE), wins_enough)
+
+    hit_points, rows = plain.theirs.to_deal, np.arange(len(plain.limit))
+    too_many = MOST_HIT_POINTS + 1 - hit_points
+    too_few, enough, stride = np.full(len(rows), -1), too_many.copy(), np.maximum(hit_points // 8, 1)
+    rows = rows[is_enough(rows, Side([blows_of(())], 0 * rows, 1 + 0 * rows))]  # with endless hit points
+    while len(rows):
+        low, high = too_few[rows, None], enough[rows, None]
+        extra = low + 1 + np.minimum(stride[rows, None], ceil_div(high - low - 1, _TRIES)) * np.arange(_TRIES)
+        extra, tries = np.minimum(extra, high - 1), np.repeat(rows, _TRIES)
+        theirs = plain.theirs.take(tries)._replace(to_deal=hit_points[tries] + extra.ravel())
+        does = is_enough(tries, theirs).reshape(extra.shape)
+        enough[rows] = np.where(does, extra, high).min(axis=1)
+        too_few[rows] = np.where(extra < enough[rows, None], extra, low).max(axis=1)
+        stride = np.minimum(stride * _TRIES, MOST_HIT_POINTS)
+        rows = rows[enough[rows] - too_few[rows] > 1]
+    return np.where(enough < too_many, enough, np.nan)

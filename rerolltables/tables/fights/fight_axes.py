@@ -1,0 +1,179 @@
+"""The axes of the `fight` table. A fighter's are read from the headers and cells that `strike` and `opposed` know."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from rerolltables.notation.numerals import plain_text, refuse_signed
+from rerolltables.notation.roll_parser import parse_roll
+from rerolltables.notation.roll_ranges import unfold_ranges
+from rerolltables.notation.rolls import Roll
+from rerolltables.tables import common
+from rerolltables.tables.any_roll import shared as any_roll
+from rerolltables.tables.any_roll.roll_axis import Rolls
+from rerolltables.tables.d20 import strike_axes as strike
+from rerolltables.tables.d20.strike_axes import NONE
+from rerolltables.tables.declare.axes import Axis, Value, Words
+from rerolltables.tables.declare.columns import normalize_name
+from rerolltables.tables.declare.number_axis import Numbers
+
+FOE = "foe_"
+AUTO, D20, PLAIN, COGG = "auto", "d20", "plain", "cogg"
+
+_FOE_WORDS = ("Foe", "Enemy", "Monster", "Target")
+
+
+@dataclass(frozen=True)
+class _RollOfAFighter(Rolls):
+    """An attack or a defense. Its rerolls are on another axis."""
+
+    rerolls_axis: tuple[str, str] = ("", "")  # the end of this axis's name, and that of the other's
+
+    def converter(self, header: str) -> Callable[[str], str] | None:
+        """Under Offense Die, 400 is a d400."""
+        return _as_die if normalize_name(header).endswith("die") else None
+
+    def reading(self, name: str, value: Value, ignored: Collection[str]) -> Mapping[str, Value]:
+        """In a list, d400(2x) gives the rerolls too, so that they can be priced."""
+        roll = self.parsed(value)
+        if not (isinstance(roll, Roll) and len(roll.terms) == 1 and roll.terms[0].rerolls and roll.terms[0].times > 0):
+            return {name: value}
+        (term,) = roll.terms
+        once = roll._replace(terms=(term._replace(rerolls=0),))
+        return {name: str(once), name.replace(*self.rerolls_axis): term.rerolls}
+
+    @property
+    def addend(self) -> Axis:
+        return strike.BONUS
+
+    def add(self, first: Any, second: Any) -> Value:
+        return first if first == AUTO else super().add(first, second)
+
+
+@dataclass(frozen=True)
+class _Defense(_RollOfAFighter):
+    def cell_text(self, cell: str, decimal_mark: str | None) -> str:
+        """An armor class is read as `strike` reads it."""
+        if re.search(r"(?i)d ?[\d%f{]|^\W*none\W*$", cell.partition("(")[0]):
+            return super().cell_text(cell, decimal_mark)
+        number = strike.ARMOR.cell_text(cell, decimal_mark).rstrip("+")
+        refuse_signed(number)
+        return super().cell_text(number, decimal_mark)
+
+
+def _as_die(cell: str) -> str:
+    return re.sub(r"^\s*(?=\d+(\.0+)?\s*$|\d+\.\.)", "d", cell).removesuffix(".0")
+
+
+def _with_d20(text: str) -> str:
+    """A bare bonus, like +5 or 5+d4, is added to a d20."""
+    text = plain_text(text)
+    if text.startswith(("+", "-")):
+        return f"d20{text}"
+    return f"d20+{text}" if re.match(r"\d+(\.\.\d+(:\d+)?)? ?($|[-+])", text) else text
+
+
+def _parse_attack(text: str) -> Roll | str:
+    word = plain_text(text)
+    return AUTO if word == AUTO else NONE if word in (NONE, "-", "n/a") else parse_roll(_with_d20(text))
+
+
+def _unfold_attack(text: str) -> Iterable[str]:
+    return unfold_ranges(_with_d20(text), _parse_attack, "rolls") if ".." in text else [text]
+
+
+def _parts_of(axis: Axis) -> dict[str, Any]:
+    return {field.name: getattr(axis, field.name) for field in fields(axis)}
+
+
+_ATTACK = replace(
+    _RollOfAFighter(**_parts_of(strike.BONUS), rerolls_axis=("attack", "rerolls")),
+    label="Attack",
+    description="The attack roll. A bare +5 is d20+5, auto always hits, and none never attacks.",
+    example="+5, d20+5, 2d6, d400, auto or none",
+    parse=_parse_attack,
+    unfold=_unfold_attack,
+    headers=(*strike.BONUS.headers, "Bonus", "Roll", "Attack Roll", "Offense", "Offense Die"),
+    signed_headers=("Atk", "Hit"),
+    lookalike=f"{strike.BONUS.lookalike}|^offen[sc]e mod(ifier)?$",
+    abilities=None,
+)
+_DEFENSE = replace(
+    _Defense(**_parts_of(strike.BONUS), rerolls_axis=("defense", "defense_rerolls")),
+    label="Defense",
+    description="What the other's attack must get past: a number, like an armor class, or a roll.",
+    example="15, 2d6 or d300",
+    headers=(*strike.ARMOR.headers, "Armor", "Defense Die", "Defense Roll"),
+    signed_headers=(),
+    lookalike=strike.ARMOR.lookalike,
+    cell_mistakes=(),
+    abilities=None,
+    replaced_by="",
+)
+_REROLLS = replace(
+    any_roll.REROLLS,
+    description="For each attack roll, keeping the best. Under d20 rules they are whole; otherwise 2.3 is 3 rerolls "
+    "30% of the time.",
+    fractional=True,
+    headers=("Offense Rerolls",),
+    legend=common.REROLLS.legend,
+)
+_OURS = {
+    "attack": _ATTACK,
+    "rerolls": _REROLLS,
+    "attacks": replace(strike.ATTACKS, description="How many such attacks are made in each turn.", neutral=1),
+    "damage": replace(strike.DAMAGE, description="The damage of a hit, never under 0. Under cogg, the most it deals."),
+    "first_hit": replace(strike.FIRST_HIT, description="Under d20 rules, the damage of each turn's first hit."),
+    "crit_extra": replace(strike.CRIT_EXTRA, description="Under d20 rules, more damage on a critical hit."),
+    "crit": replace(strike.CRIT, description="Under d20 rules, the lowest natural roll that is critical.", neutral=20),
+    "defense": _DEFENSE,
+    "defense_rerolls": replace(
+        _REROLLS, label="Defense rerolls", description="For a defense that is a roll.", headers=(), lookalike=""
+    ),
+    "hp": Numbers(
+        "Hit points",
+        "A fighter with none left has lost.",
+        1,
+        2000,
+        empty=NONE,
+        is_absolute=True,
+        cell_words=r"\s*\([^()]*d\d[^()]*\)$|\b(hp|hit points)\b",  # 45 (6d10+12)
+        headers=("Hit Points", "Max HP", "HP Max", "Average HP", "Avg HP", "Health"),
+        lookalike=r"\b(hp|hit points|health|life)\b",
+    ),
+}
+
+
+def _foes(name: str, axis: Axis) -> Axis:
+    names = (name, *axis.headers)
+    return replace(
+        axis,
+        label=f"Foe's {axis.label.lower()}",
+        description=f"The same as {name}, for the foe.",
+        headers=tuple(f"{word} {header}" for word in _FOE_WORDS for header in names if (word, header) != ("Foe", name)),
+        parts=tuple(part._replace(once_in=part.once_in and FOE + part.once_in) for part in axis.parts),
+        side="defender",
+        twin_of=name,
+        replaced_by="dc" if name == "defense" else "",
+    )
+
+
+AXES: dict[str, Axis] = {
+    **{name: replace(axis, side="attacker") for name, axis in _OURS.items()},
+    **{FOE + name: _foes(name, axis) for name, axis in _OURS.items()},
+    "dc": replace(strike.DC, description="A saving throw for half in place of our attack roll, as in strike."),
+    "foe_save": replace(strike.SAVE, label="Foe's save bonus", headers=("Save", *strike.SAVE.headers)),
+    "first": Words(
+        "Strikes first",
+        "Who strikes first in every round: you, foe, either (a coin, tossed once) or both at once.",
+        ("either", "you", "foe", "both"),
+    ),
+    "rounds": Numbers("Rounds", "The fight is stopped after this many.", 1, 1000, empty="all"),
+    "rules": Words(
+        "Rules",
+        "auto, d20, plain or cogg. For each attack, auto takes d20 for a d20 against a number, cogg for single dice "
+        "if one has over 20 sides, and otherwise plain.",
+        (AUTO, D20, PLAIN, COGG),
+    ),
+}

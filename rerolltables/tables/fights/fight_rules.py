@@ -1,0 +1,114 @@
+"""Which rules an attack is made under, and what cannot be combined."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import product
+from math import isnan
+from typing import Any
+
+from rerolltables.errors import InputError
+from rerolltables.notation.roll_size import MAX_TOTALS, size_of, starts_with_d20
+from rerolltables.notation.rolls import Dice, Roll
+from rerolltables.tables.d20.strike_axes import NONE
+from rerolltables.tables.fights.fight_axes import AUTO, AXES, COGG, D20, FOE, PLAIN
+from rerolltables.tables.single_dice.shared import LARGEST_PHYSICAL_DIE
+
+_MAX_MARGINS = 5e7  # under cogg, the margins times the amounts of damage
+_NOTES = {
+    D20: "Under d20 rules a natural 1 misses, and a critical hit rolls the damage's dice twice.",
+    PLAIN: "Under plain rules a hit meets a number or beats a roll, and no face is special.",
+    COGG: (
+        "Under COGG's rules faces start at 0, ties lose, and a hit deals the damage times its margin over the die, "
+        "rounded up. That is a rule of thumb from the game's forum, not its formula."
+    ),
+}
+
+
+def rules_of(chosen: str, attack: Roll | str, defense: Roll | str) -> str:
+    """Each attack is judged alone."""
+    if isinstance(attack, str) or isinstance(defense, str):
+        return PLAIN
+    if chosen != AUTO:
+        return chosen
+    if starts_with_d20(attack) and not defense.terms:
+        return D20
+    dice = _single_die(attack), _single_die(defense) if defense.terms else 1
+    return COGG if all(dice) and max(dice) > LARGEST_PHYSICAL_DIE else PLAIN
+
+
+@lru_cache(maxsize=2**12)
+def _single_die(roll: Roll) -> int:
+    """Its sides, if the roll is one plain die with any rerolls and a constant. Otherwise 0."""
+    part = roll.terms[0].part if len(roll.terms) == 1 and roll.terms[0].times == 1 else None
+    return part.die if isinstance(part, Dice) and isinstance(part.die, int) and str(part) == f"d{part.die}" else 0
+
+
+def check_defense(attack: Roll | str, defense: Roll | str, rules: str) -> None:
+    if isinstance(attack, str):
+        return
+    if isinstance(defense, str):
+        raise InputError("the defense is missing, and an attack roll needs one")
+    if rules == D20 and defense.terms:
+        raise InputError(f"under d20 rules a defense is a number, and {defense} is a roll")
+
+
+def check_hit_points(attack: Roll | str, hit_points: float, dc: float = float("nan")) -> None:
+    if isnan(hit_points) and (attack != NONE or not isnan(dc)):
+        raise InputError("the hit points are missing, and a fighter who is attacked needs them")
+
+
+def check_extra(value: Roll | str | int, attack: Roll | str, defense: Roll | str, rules: str) -> None:
+    """For first_hit, crit_extra and crit."""
+    if value not in (NONE, 20) and attack != NONE and (found := rules_of(rules, attack, defense)) != D20:
+        how = "always hits" if attack == AUTO else f"against {defense} is under {found} rules"
+        raise InputError(f"{value} would count only under d20 rules, and the attack {attack} {how}")
+
+
+def check_rerolls(
+    rerolls: float, attack: Roll | str, defense: Roll | str, rules: str, dc: float = float("nan")
+) -> None:
+    if rerolls % 1 and (rules_of(rules, attack, defense) == D20 or not isnan(dc)):
+        raise InputError(f"under d20 rules, rerolls are whole numbers, and {rerolls} is not")
+
+
+def check_margins(damage: Roll, attack: Roll | str, defense: Roll | str, rules: str) -> None:
+    if isinstance(attack, Roll) and isinstance(defense, Roll) and rules_of(rules, attack, defense) == COGG:
+        margins = size_of(attack).span + size_of(defense).span
+        if margins * size_of(damage).span > _MAX_MARGINS:
+            raise InputError("these dice are too large together; use a fixed damage, or smaller dice")
+
+
+def are_usual(values: Sequence[Any], *others: Sequence[Any]) -> bool:
+    return all(value in (NONE, 20) for value in values)
+
+
+def are_whole(rerolls: Sequence[float], *others: Sequence[Any]) -> bool:
+    return not any(one % 1 for one in rerolls)
+
+
+def are_small(damages: Sequence[Roll], *others: Sequence[Any]) -> bool:
+    return all(size_of(damage).span * 2 * MAX_TOTALS <= _MAX_MARGINS for damage in damages)
+
+
+def notes_on(values: Mapping[str, Sequence[Any]]) -> Iterator[str]:
+    """The rules in force, since auto does not say which they are."""
+    found = set()
+    for attack, defense in (("attack", f"{FOE}defense"), (f"{FOE}attack", "defense")):
+        rolls = [_one_of_each_sort(map(AXES[name].parsed, set(values[name]))) for name in (attack, defense)]
+        found |= {rules_of(*each) for each in product(set(values["rules"]), *rolls)}
+    yield from (note for rules, note in _NOTES.items() if rules in found)
+    if any(dc is not None for dc in values["dc"]):
+        yield "A foe that saves takes half the damage."
+    if set(values[f"{FOE}attack"]) == {NONE}:
+        yield "The foe does not strike back."
+
+
+def _one_of_each_sort(rolls: Iterable[Roll | str]) -> list[Roll]:
+    """One roll of each sort that `rules_of` tells apart."""
+    return list(
+        {
+            (bool(roll.terms), starts_with_d20(roll), min(_single_die(roll), LARGEST_PHYSICAL_DIE + 1)): roll
+            for roll in rolls
+            if isinstance(roll, Roll)
+        }.values()
+    )

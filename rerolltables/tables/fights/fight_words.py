@@ -1,0 +1,57 @@
+"""What the table `fight` says to a player: its sentences."""
+
+import re
+
+from rerolltables.tables.d20.strike_axes import NONE
+from rerolltables.tables.fights.fight_axes import AUTO
+from rerolltables.tables.player_words import counted
+
+_FIRST = {"either": "a coin toss", "you": "you", "foe": "the foe", "both": "both at once"}
+
+
+def attack_in_words(attack: str, attacks: int, damage: str) -> str:
+    """Like `2 attacks at +7 for 2d6+4`."""
+    if attack == NONE:
+        return "no attack roll"
+    bonus = re.fullmatch(r"d20([+-].*)", attack)
+    how = "a sure hit" if attack == AUTO else bonus[1] if bonus else attack
+    return f"{how} for {damage}" if attacks == 1 else f"{attacks} attacks at {how} for {damage}"
+
+
+def body_in_words(defense: str, hit_points: int | None) -> str:
+    """Like `defense 16 and 20 hp`."""
+    parts = [f"defense {defense}"] * (defense != NONE) + [f"{hit_points} hp"] * (hit_points is not None)
+    return " and ".join(parts)
+
+
+def fighter_in_words(attack: str, attacks: int, damage: str, defense: str, hit_points: int | None) -> str:
+    body = body_in_words(defense, hit_points)
+    if attack == NONE:
+        return body
+    return attack_in_words(attack, attacks, damage) + (f" ({body})" if body else "")
+
+
+def rerolls_in_words(rerolls: float) -> str:
+    if rerolls < 0:
+        return f"the worst of {1 - rerolls:g} rolls"
+    return counted(rerolls, "reroll") if rerolls else "no reroll"
+
+
+def with_rerolls(rerolls: float) -> str:
+    return f", with {rerolls_in_words(rerolls)}," if rerolls else ""
+
+
+def within(rounds: int | None) -> str:
+    return "" if rounds is None else f" within {counted(rounds, 'round')}"
+
+
+def worth_in_words(worth: float | None) -> str:
+    return f" Rerolling is worth {counted(worth, 'hit point')}." if worth else ""
+
+
+def why_endless(chance: float) -> str:
+    return "" if chance else ", since neither can hurt the other"
+
+
+def first_label(first: str) -> str:
+    return _FIRST[first]
