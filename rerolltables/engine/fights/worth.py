@@ -21,7 +21,10 @@ def extra_hit_points(plain: Fights, goal: Outcome) -> Array:
     hit_points, rows = plain.theirs.to_deal, np.arange(len(plain.limit))
     too_many = MOST_HIT_POINTS + 1 - hit_points
     too_few, enough, stride = np.full(len(rows), -1), too_many.copy(), np.maximum(hit_points // 8, 1)
-    rows = rows[is_enough(rows, Side([blows_of(())], 0 * rows, 1 + 0 * rows))]  # with endless hit points
+    # If the fight is stopped, even a foe that deals no damage may not be enough.
+    stopped = np.flatnonzero(np.isfinite(plain.limit))
+    harmless = Side([blows_of(())], np.zeros_like(stopped), np.ones_like(stopped))
+    rows = np.setdiff1d(rows, stopped[~is_enough(stopped, harmless)])
     while len(rows):
         low, high = too_few[rows, None], enough[rows, None]
         extra = low + 1 + np.minimum(stride[rows, None], ceil_div(high - low - 1, _TRIES)) * np.arange(_TRIES)
