@@ -49,7 +49,7 @@ def test_the_chosen_row_has_its_whole_distribution(visit):
 def test_a_fight_has_a_graph_by_round(visit):
     page = visit("table/fight")
     page.wait_for_selector("#distribution:not(.outdated) svg")
-    won, lost = rt.fight(rerolls=1, rounds=4).loc[0, ["psuccess", "plose"]]
+    won, lost = rt.fight(rerolls=1, rounds=4).loc[1, ["psuccess", "plose"]]
     assert read_at(page, "#distribution", 4) == f"By round 4: Chance to win {won:.1%}, Chance to lose {lost:.1%}"
 
 

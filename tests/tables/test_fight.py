@@ -9,7 +9,7 @@ import pytest
 import rerolltables as rt
 from rerolltables.engine.fights import race
 from tests import fight_oracle
-from tests.helpers import grid_rows, posix_only, with_two_gigabytes
+from tests.helpers import grid_rows, on_screen, posix_only, with_two_gigabytes
 from tests.roll_oracle import uniform
 from tests.tables.test_strike import D4, DAMAGES
 
@@ -243,3 +243,26 @@ def test_a_spell_in_a_list_of_builds():
     table = fights_of(builds, monsters, use="foe_save=dex")
     alone = rt.fight(dc=13, damage="2d8", defense=12, hp=14, foe_save=2, **as_foe(THEM))
     assert table.psuccess.tolist() == pytest.approx([0.815238, alone.psuccess.item()], abs=5e-7)
+
+
+def test_a_row_with_no_name_leaves_the_fighter_above_without_results():
+    monsters = "Monster,To Hit,Damage,AC,HP\nBear,4,d8,13,22\n,4,d6,13,22\nRat,0,1,10,2\n"
+    table = fights_of(BUILDS, monsters, together="Monster", keep_going=True)
+    assert table.psuccess.isna().tolist() == [True, False] * 2
+
+
+def test_a_column_that_both_lists_have_is_left_out_of_only_one():
+    with pytest.raises(rt.InputError, match='ignore="1:HP"'):
+        fights_of(BUILDS, MONSTERS.replace("Hit Points", "HP"), hp=30)
+    with pytest.raises(rt.InputError, match="Write 1:Damage for the first"):
+        fights_of(BUILDS, MONSTERS, ignore="Damage", damage=3)
+
+
+def test_the_names_of_attacks_stay_names_when_an_option_gives_the_attack():
+    table = fights_of(BUILDS, "Monster,Attack,To Hit,Damage,AC,HP\nBear,Bite,4,d8,13,22\n", foe_attack="none")
+    assert table.psuccess.tolist() == [1, 1] and set(table.your_Attack) == {"Bite"}
+
+
+def test_a_terminal_shows_the_results_of_lists():
+    fights_of(BUILDS, MONSTERS)
+    assert "93.65%" in on_screen("fight", rows_from=["builds.csv", "monsters.csv"], rerolls="0,1")

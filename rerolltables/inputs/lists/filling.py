@@ -65,7 +65,7 @@ def _with_whole_axes(
 
         for name in whole_axes(cells):
             axis, setting = request.kind.list_axes[name], settings[name]
-            _check_only_column(name, cells, headers, setting)
+            _check_only_column(name, cells, headers, setting, _prefix(one, lists, source.header))
             headers[name] = source.header
             stated, is_stated = cells.values(name, picks)
             implied = source.meaning.implies if isinstance(source.meaning, Shorthand) else {}
@@ -88,10 +88,15 @@ def _with_whole_axes(
     return replace(one, values=values, unread=unread, notes=tuple(notes)).with_faults(errors)
 
 
-def _check_only_column(name: str, cells: AxisCells, headers: Mapping[str, str], setting: Setting) -> None:
+def _prefix(one: UsersList, lists: Sequence[UsersList], header: str) -> str:
+    """What tells a list's column from that of another list, if both use this header."""
+    return f"{lists.index(one) + 1}:" if sum(header in other.columns.used for other in lists) > 1 else ""
+
+
+def _check_only_column(name: str, cells: AxisCells, headers: Mapping[str, str], setting: Setting, prefix: str) -> None:
     """Refuse an axis that two columns give, or a column and an option that has no empty cell to fill."""
     header = cells.source.header
-    remedy = Remedy(f"To leave out {header}", "ignore", header, header)
+    remedy = Remedy(f"To leave out {header}", "ignore", prefix + header, header)
     if name in headers:
         raise InputError(
             f"the columns {headers[name]} and {header} both give {name}", keywords=[name], remedies=[remedy]

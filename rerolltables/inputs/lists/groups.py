@@ -34,11 +34,13 @@ def with_groups(
     keys = list(zip(*(one.cells(header).to_pylist() for header in headers), strict=True))
     rows_by_key: dict[tuple[str, ...], list[int]] = {}
     errors: list[RowError] = []
+    key: tuple[str, ...] = ()
     for row in np.flatnonzero(~one.is_total).tolist():
-        for header, cell in zip(headers, keys[row], strict=True):
-            if is_blank(cell):
-                errors.append((row, InputError("the cell is empty, so the row is in no group"), header))
-        key = tuple("" if is_blank(cell) else " ".join(str(cell).casefold().split()) for cell in keys[row])
+        blanks = [header for header, cell in zip(headers, keys[row], strict=True) if is_blank(cell)]
+        cause = "the cell is empty, so the row is in no group; repeat the name on each row of a group"
+        errors += [(row, InputError(cause), header) for header in blanks]
+        if not blanks:  # such a row may belong to the group above, so that gets no results without it
+            key = tuple(" ".join(str(cell).casefold().split()) for cell in keys[row])
         rows_by_key.setdefault(key, []).append(row)
     one = replace(one, group_headers=headers, groups=tuple(rows_by_key.values())).with_faults(errors)
 

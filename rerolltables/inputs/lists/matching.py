@@ -1,7 +1,7 @@
 """Decide which columns of a user's lists are which axes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import pyarrow as pa
@@ -15,7 +15,7 @@ from rerolltables.inputs.request import Request
 from rerolltables.notation.matchup_text import Side
 from rerolltables.notation.numerals import plain_text
 from rerolltables.notation.sheet_cells import is_blank, is_placeholder
-from rerolltables.tables.declare.axes import Axis, Text
+from rerolltables.tables.declare.axes import Text
 from rerolltables.tables.declare.columns import Column, normalize_name
 
 IS_GIVEN = "is given"  # how the reason ends, if an option overrules a column
@@ -36,6 +36,8 @@ def expected_names(request: Request) -> set[str]:
 def match_columns(unmatched: Sequence[Columns], request: Request) -> list[Columns]:
     """Find each list's side, and the columns that give its axes."""
     ignored = [find_columns(unmatched, name) for name in request.ignore]
+    if request.kind.twins:
+        _ask_whose_column(ignored, request)
     lists = [
         replace(one, ignored=frozenset(found[number] for found in ignored if number in found))
         for number, one in enumerate(unmatched)
@@ -63,7 +65,7 @@ def match_columns(unmatched: Sequence[Columns], request: Request) -> list[Column
         one, name = lists[number], candidate.meaning.name
         if candidate.match == HeaderMatch.CHOSEN:
             sources = [] if any(other.source_of(name) for other in lists) else chosen[name][number]
-        elif _can_take(one, candidate, lists, request):
+        elif _can_take(one, candidate, lists, request) and not _is_only_a_label(one, candidate, candidates[number]):
             with blame(one.sheet.name):
                 sources = [_source(one, candidate, candidates[number])]
         else:
@@ -82,6 +84,14 @@ def match_columns(unmatched: Sequence[Columns], request: Request) -> list[Column
         }
         lists[number] = replace(one, sources=tuple(sources), passed_over=reasons)
     return lists
+
+
+def _ask_whose_column(ignored: Sequence[Mapping[int, str]], request: Request) -> None:
+    """Where both sides are alike, so are their headers, and one that is to be left out may be meant for one list."""
+    for header in (found[0] for found in ignored if len(found) > 1):
+        if find_candidates([header], meanings_of(request.kind).values()):
+            advice = f"Write 1:{header} for the first, or 2:{header} for the second"
+            raise InputError(f"both lists have the column {header}. {advice}", keywords=["ignore"])
 
 
 def _find_candidates(lists: Sequence[Columns], request: Request) -> list[list[Candidate]]:
@@ -157,8 +167,7 @@ def _source(one: Columns, candidate: Candidate, candidates: Sequence[Candidate])
     if axis and axis.joins_columns:
         return Source(header, meaning, table[header], is_added=name in one.axes)
     equals = [other.header for other in candidates if other[1:] == candidate[1:] and other.header not in one.used]
-    if axis and match == HeaderMatch.OTHER_NAME:
-        equals = [other for other in equals if other == header or not _holds_only_words(one, other, axis)]
+    equals = [other for other in equals if not _is_only_a_label(one, candidate._replace(header=other), candidates)]
     if len(equals) < 2:
         return Source(header, meaning, table[header], convert=axis.converter(header) if axis else None)
     if match != HeaderMatch.OTHER_NAME:
@@ -174,9 +183,14 @@ def _source(one: Columns, candidate: Candidate, candidates: Sequence[Candidate])
     return Source(header, meaning, cells, other_headers=tuple(other for other in equals if other != header))
 
 
-def _holds_only_words(one: Columns, header: str, axis: Axis) -> bool:
-    """Like Armor over `chain mail`, beside AC."""
-    return not one.holds_values(header, axis) and any(re.search("[a-z]{4}", text.lower()) for text in one.texts(header))
+def _is_only_a_label(one: Columns, candidate: Candidate, candidates: Sequence[Candidate]) -> bool:
+    """Whether a column has words, and a rival has the values, like Armor over `chain mail` beside AC."""
+    axis = candidate.meaning.axis if isinstance(candidate.meaning, Column) else None
+    rivals = [other.header for other in candidates if other.meaning == candidate.meaning and other != candidate]
+    if not axis or not rivals or axis.joins_columns or one.holds_values(candidate.header, axis):
+        return False
+    has_words = any(re.search("[a-z]{3}", text.lower()) for text in one.texts(candidate.header))
+    return has_words and any(one.holds_values(header, axis) for header in rivals)
 
 
 def _described_sides(one: Columns, request: Request) -> frozenset[Side]:

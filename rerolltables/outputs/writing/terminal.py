@@ -22,7 +22,6 @@ from rerolltables.tables.declare.presentation import Ranking
 _ALL_UP_TO = 60  # rows
 _FIRST = 25  # the rows shown of a longer table
 _CELL_WIDTHS = (37, 55, 70)
-_MAX_CONSTANTS = 15  # with more axes of one value than this, a note leaves out those that change nothing
 _MAX_CARDS = 8
 _MAX_ADVICE = 6  # rows; a longer table has no sentences under it
 
@@ -60,8 +59,8 @@ def render(stream: Stream, output: OutputOptions, width: int) -> str:
             for column in constant:
                 text = lines.pop(column)[-1].strip()
                 value = table[column.name][0].as_py()
-                is_idle = column.means_none(value) or (not ranking and value == _neutral(column))
-                if text and not (is_idle and (ranking or len(constant) > _MAX_CONSTANTS)):
+                is_neutral = isinstance(column.axis, Numbers) and value is not None and value == column.axis.neutral
+                if text and not (ranking and (column.means_none(value) or is_neutral)):
                     phrases.append(f"{column.name} {text}")
             notes.append(f"In these rows: {', '.join(phrases)}.")
     first, *rest = lines
@@ -88,10 +87,6 @@ def render(stream: Stream, output: OutputOptions, width: int) -> str:
     ]
     body = join_columns([texts for column, texts in lines.items() if column not in hidden])
     return "\n".join([body, "", *footer]) if footer else body
-
-
-def _neutral(column: Column) -> int | None:
-    return column.axis.neutral if isinstance(column.axis, Numbers) else None
 
 
 def _cards(stream: Stream, width: int) -> str:

@@ -127,7 +127,7 @@ CRIT_EXTRA = replace(
     description="More damage on each critical hit. It is rolled as written, and not doubled.",
     example="d6, 2d8 or none",
     headers=("Extra Crit Damage", "Extra Critical Damage", "Crit Extra Damage", "Critical Extra", "Extra on Crit"),
-    lookalike=r"\bcrit(ical)?\b.*\b(bonus|extra)\b|\b(bonus|extra|brutal)\b.*\bcrit(ical)?\b",
+    lookalike=r"\bcrit(ical)?\b.*\b(bonus|extra)\b|\b(bonus|extra|brutal|on)\b.*\bcrit(ical)?\b",
     replaced_by="dc",
 )
 DC = Numbers(

@@ -67,7 +67,7 @@ class Question(NamedTuple):
 
 
 class Ranking(NamedTuple):
-    """How a terminal shortens a wide table: it ranks the axis `choice` by the result `by`, and shows `results`."""
+    """How a terminal shortens a wide table: it ranks the axis `choice` by any result `by`, and shows `results`."""
 
     choice: str
     by: str

@@ -25,7 +25,7 @@ from rerolltables.tables.declare.kind import (
     Variant,
 )
 from rerolltables.tables.declare.number_axis import Numbers
-from rerolltables.tables.declare.presentation import Alternative, Phrase, Presentation, Question
+from rerolltables.tables.declare.presentation import Alternative, Phrase, Presentation, Question, Ranking
 from rerolltables.tables.fights import fight_rules
 from rerolltables.tables.fights import fight_words as words
 from rerolltables.tables.fights.fight_axes import AUTO, AXES, FOE
@@ -67,8 +67,7 @@ def _limits() -> Iterator[JointLimit]:
 
 
 _FIGHTER = ("attack", "attacks", "damage", "defense", "hp")
-_RESULT = "wins{within} with a chance of {psuccess}"
-_LENGTH = " The fight lasts {mean_rounds} rounds on average.{worth_it}"
+_RESULT = "{within} with a chance of {psuccess}.{length}{worth_it}"
 _PRESENTATION = Presentation(
     fields={
         **{"attack": "+5", "rerolls": "0, 1", "damage": "d8+3", "defense": "16", "hp": "20"},
@@ -92,19 +91,20 @@ _PRESENTATION = Presentation(
         ),
     ),
     opens_at={"rerolls": 1, "foe_hp": 22},
-    sentences=(f"{{ours}}{{with_rerolls}} against {{theirs}} {_RESULT}.{_LENGTH}", "the fight never ends{stuck}."),
-    group_sentences=(f"the first{{with_rerolls}} {_RESULT}.{_LENGTH}", f"the first {_RESULT}."),
+    sentences=("{ours}{with_rerolls} against {theirs} wins" + _RESULT,),
+    group_sentences=("with {reroll}, you win" + _RESULT, "you win" + _RESULT),
     phrases={
         "ours": Phrase(_FIGHTER, words.fighter_in_words),
         "theirs": Phrase(tuple(FOE + name for name in _FIGHTER), words.fighter_in_words),
         "with_rerolls": Phrase(("rerolls",), words.with_rerolls),
         "reroll": Phrase(("rerolls",), words.rerolls_in_words),
-        "within": Phrase(("rounds",), words.within),
+        "within": Phrase(("rounds",), words.within, may_lack=("rounds",)),
+        "length": Phrase(("mean_rounds", "rounds"), words.length_in_words, may_lack=("mean_rounds", "rounds")),
         "worth_it": Phrase(("worth",), words.worth_in_words, may_lack=("worth",)),
-        "stuck": Phrase(("psuccess",), words.why_endless),
     },
     labels={"first": Phrase(("first",), words.first_label)},
     alternatives=(Alternative("rerolls", "{reroll}"),),
+    ranking=Ranking("rerolls", "", ("psuccess", "plose", "pdraw", "mean_rounds", "worth")),
 )
 _ENDINGS = (
     replace(common.PSUCCESS, label="Chance to win", description="The chance that the foe drops, and we do not."),
@@ -153,7 +153,7 @@ def fight(
     foe_save: Annotated[Values, AXES["foe_save"], EXAMPLE] = 0,
     foe_defense: Annotated[Values, AXES["foe_defense"], EXAMPLE] = 13,
     foe_defense_rerolls: Annotated[Values, AXES["foe_defense_rerolls"]] = 0,
-    foe_hp: Annotated[Values, AXES["foe_hp"], EXAMPLE] = 22,
+    foe_hp: Annotated[Values, AXES["foe_hp"], EXAMPLE] = "11..44:11",
     first: Annotated[Values, AXES["first"]] = "either",
     rounds: Annotated[Values, AXES["rounds"]] = "all",
     rules: Annotated[Values, AXES["rules"]] = "auto",
@@ -162,8 +162,8 @@ def fight(
     **shared: Unpack[SharedKeywords],
 ) -> "pd.DataFrame":
     """
-    >>> fight(attack="+5", rerolls="0,1", damage="d8+3", defense=16, hp=20).psuccess.round(4).tolist()
-    [0.8152, 0.9365]
+    >>> fight(attack="+7", attacks=2, damage="2d6+4", foe_defense=15, foe_hp=45, rounds=2).psuccess.round(4).tolist()
+    [0.122]
     """
 
 

@@ -49,8 +49,11 @@ def worth_in_words(worth: float | None) -> str:
     return f" Rerolling is worth {counted(worth, 'hit point')}." if worth else ""
 
 
-def why_endless(chance: float) -> str:
-    return "" if chance else ", since neither can hurt the other"
+def length_in_words(mean_rounds: float | None, rounds: int | None) -> str:
+    """The mean of a fight that is stopped says little."""
+    if mean_rounds is None:
+        return " Neither can hurt the other, so the fight never ends."
+    return f" The fight lasts {mean_rounds:,.2f} rounds on average." if rounds is None else ""
 
 
 def first_label(first: str) -> str:

@@ -57,7 +57,9 @@ def test_two_lists_make_every_pair_in_order():
 
 @every_table
 def test_every_table_takes_two_lists_that_both_have_a_name(name):
-    first, second, *rest = KINDS[name].axes
+    first, second, *_ = KINDS[name].axes
+    second = KINDS[name].twins.get(first, second)  # where both sides are alike, the second list is the other side's
+    rest = [axis for axis in KINDS[name].axes if axis not in (first, second)]
     grid = function_of(name)(**small(name))
     chosen = {axis: grid[axis].drop_duplicates().tolist()[:2] for axis in (first, second)}
     for axis, values in chosen.items():
