@@ -70,8 +70,9 @@ _FIGHTER = ("attack", "attacks", "damage", "defense", "hp")
 _RESULT = "{within} with a chance of {psuccess}.{length}{worth_it}"
 _PRESENTATION = Presentation(
     fields={
-        **{"attack": "+5", "rerolls": "0, 1", "damage": "d8+3", "defense": "16", "hp": "20"},
+        **{"attack": "+5", "rerolls": "0, 1", "attacks": "", "damage": "d8+3", "defense": "16", "hp": "20"},
         **{"foe_attack": "+4", "foe_damage": "d6+2", "foe_defense": "13", "foe_hp": "11, 22, 33, 44"},
+        "rounds": "",
     },
     other_questions=(
         Question(
@@ -205,7 +206,7 @@ KIND = Kind(
     ),
     defaults=_defaults,
     review=fight_rules.notes_on,
-    layout=Layout(("attack", "damage", "rerolls"), ("foe_hp", "rounds")),
+    layout=Layout(("attack", "damage", "rerolls"), ("foe_hp",)),
     chart=Chart("line", "foe_hp", "rerolls"),
     presentation=_PRESENTATION,
     variants={common.DISTRIBUTION: _ROUNDS},

@@ -136,7 +136,7 @@ _RESULTS = (
 _TURN = "3+ with dodge then 3+ then 2 times 2+"
 _MEANINGS = {"steps": _in_words}
 _PRESENTATION = Presentation(
-    fields={"steps": _TURN, "rerolls": "0..2", "needed": "all", "spend": "reroll"},
+    fields={"steps": _TURN, "rerolls": "0..2", "needed": "all", "spend": "reroll", "advice": ""},
     other_questions=(
         Question(
             "Are three luck points better than a flat +1?",
