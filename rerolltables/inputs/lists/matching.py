@@ -186,7 +186,8 @@ def _source(one: Columns, candidate: Candidate, candidates: Sequence[Candidate])
 def _is_only_a_label(one: Columns, candidate: Candidate, candidates: Sequence[Candidate]) -> bool:
     """Whether a column has words, and a rival has the values, like Armor over `chain mail` beside AC."""
     axis = candidate.meaning.axis if isinstance(candidate.meaning, Column) else None
-    rivals = [other.header for other in candidates if other.meaning == candidate.meaning and other != candidate]
+    others = (other for other in candidates if other.meaning == candidate.meaning and other != candidate)
+    rivals = [other.header for other in others if HeaderMatch.OTHER_NAME in (other.match, candidate.match)]
     if not axis or not rivals or axis.joins_columns or one.holds_values(candidate.header, axis):
         return False
     has_words = any(re.search("[a-z]{3}", text.lower()) for text in one.texts(candidate.header))

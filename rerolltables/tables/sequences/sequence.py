@@ -184,7 +184,14 @@ _SITUATION = {
     "free": Text("Free rerolls left", "Those that are unused, and that this step or a later one names.", blank="none"),
     "score": Numbers("Score", "The score so far. Empty unless a number is needed.", 0, MAX_SCORE, empty="none"),
     "their_roll": Numbers("Their roll", "Empty against a number.", -(10**12), 10**12, empty="none"),
-    "short_by": Numbers("Short by", "Empty if no bonus can be bought that could make it up.", 1, 10**12, empty="none"),
+    "short_by": Numbers(
+        "Short by",
+        "Empty if it is more than any bonus could make up.",
+        1,
+        10**12,
+        empty="more",
+        other_spellings=(("none", None),),
+    ),
 }
 _PLAYS = Variant(
     kernel=later(_KERNELS, "advice_kernel"),
