@@ -39,9 +39,9 @@ def with_two_gigabytes(line):
     return done.stdout + done.stderr
 
 
-def on_screen(name, **keywords):
-    """What a terminal of 100 columns shows of a table."""
-    return render(plan(resolve(validate(KINDS[name], keywords))), OutputOptions(), 100)
+def on_screen(name, width=100, **keywords):
+    """What a terminal shows of a table."""
+    return render(plan(resolve(validate(KINDS[name], keywords))), OutputOptions(), width)
 
 
 def function_of(name):

@@ -32,10 +32,7 @@ class Test(NamedTuple):
 
     def with_rerolls_apart(self) -> tuple[Roll, int]:
         """The roll, and the rerolls that keep the best. To roll under, those of a lone term keep the lowest."""
-        if not (self.is_under and len(self.roll.terms) == 1 and self.roll.terms[0].times > 0):
-            return self.roll, 0
-        (term,) = self.roll.terms
-        return self.roll._replace(terms=(term._replace(rerolls=0),)), term.rerolls
+        return self.roll.with_rerolls_apart() if self.is_under else (self.roll, 0)
 
 
 def read_test(matchup: str) -> Test:

@@ -146,6 +146,13 @@ class Roll(NamedTuple):
     def times(self, factor: int) -> "Roll":
         return Roll(tuple(term._replace(times=term.times * factor) for term in self.terms), self.constant * factor)
 
+    def with_rerolls_apart(self) -> tuple["Roll", int]:
+        """For a lone term like d400(2x): the roll made once, and its rerolls. Any other roll has 0."""
+        if len(self.terms) != 1 or self.terms[0].times < 0:
+            return self, 0
+        (term,) = self.terms
+        return self._replace(terms=(term._replace(rerolls=0),)), term.rerolls
+
     def without_constants(self) -> "Roll":
         """The same roll with every constant removed, including those inside groups."""
         terms = []

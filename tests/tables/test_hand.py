@@ -9,14 +9,9 @@ import pytest
 
 import rerolltables as rt
 from rerolltables.engine.hands import hand_odds
-from rerolltables.inputs.plan import plan
-from rerolltables.inputs.request import validate
-from rerolltables.inputs.resolve import resolve
-from rerolltables.outputs.writing.terminal import render
-from rerolltables.rows.files.output_options import OutputOptions
-from rerolltables.tables.kinds import KINDS
 from tests import hand_oracle
 from tests.hand_oracle import NOBODY, Oracle, chance_of_throw
+from tests.helpers import on_screen
 
 
 def assert_close(value, exact):
@@ -175,7 +170,7 @@ def test_only_certain_is_1_and_advice_is_exact_where_floats_would_tie():
 
 def test_a_straight_keeps_four_and_the_terminal_says_so():
     def terminal(**keywords):
-        return render(plan(resolve(validate(KINDS["hand"], keywords))), OutputOptions(), 120)
+        return on_screen("hand", width=120, **keywords)
 
     shown = terminal(goal="run>=5", rerolls=1, showing="5 2 3 4 5")
     assert "Keep 2 3 4 5, and reroll one 5." in shown and "33.33%" in shown

@@ -58,10 +58,9 @@ def _one_swing(swing: Swing) -> Distribution:
     low_face = 0 if swing.is_cogg else 1
     ours = _rerolled(swing.attack, swing.rerolls, low_face)
     margin = ours + -_rerolled(swing.defense, swing.defense_rerolls, low_face)
-    needed = 1 if swing.is_cogg or swing.defense.terms else 0
     if swing.is_cogg:
         return _by_margin(margin, damage, max(int(natural_range(swing.attack, low_face)[1]), 1))
-    hits = margin.totals >= needed
+    hits = margin.totals >= (1 if swing.defense.terms else 0)
     nothing = Distribution.certain(0, float)
     return mixture([(margin.weights[~hits].sum(), nothing), (margin.weights[hits].sum(), damage)])
 

@@ -37,11 +37,8 @@ class _RollOfAFighter(Rolls):
     def reading(self, name: str, value: Value, ignored: Collection[str]) -> Mapping[str, Value]:
         """In a list, d400(2x) gives the rerolls too, so that they can be priced."""
         roll = self.parsed(value)
-        if not (isinstance(roll, Roll) and len(roll.terms) == 1 and roll.terms[0].rerolls and roll.terms[0].times > 0):
-            return {name: value}
-        (term,) = roll.terms
-        once = roll._replace(terms=(term._replace(rerolls=0),))
-        return {name: str(once), name.replace(*self.rerolls_axis): term.rerolls}
+        once, rerolls = roll.with_rerolls_apart() if isinstance(roll, Roll) else (roll, 0)
+        return {name: str(once), name.replace(*self.rerolls_axis): rerolls} if rerolls else {name: value}
 
     @property
     def addend(self) -> Axis:

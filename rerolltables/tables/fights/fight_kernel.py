@@ -64,7 +64,7 @@ def _each_by_round(rows: Rows) -> Iterator[Array]:
     for row in every:
         fight = fights.take(every[row : row + 1])
         limit = int(min(fight.limit[0], MOST_ROUNDS)) if fight.possible(fight.limit + inf)[:3].any() else 1
-        for rounds in (min(limit, 50), limit):
+        for rounds in sorted({min(limit, 50), limit}):
             *endings, goes_on = by_round(fight, rounds)[:, 0]
             if goes_on[-1] < _RAREST:
                 break

@@ -11,7 +11,7 @@ from rerolltables.engine.totals.roll_total import total_of
 from rerolltables.errors import listed
 from rerolltables.notation.steps import ALL, MOST, Spend, Steps, parse_needed, parse_spend, parse_steps
 from rerolltables.tables.sequences.sequence_kernel import situations_of
-from rerolltables.tables.sequences.sequence_words import play_in_words, play_name, stock_in_words
+from rerolltables.tables.sequences.sequence_words import play_in_a_sentence, play_name, stock_in_words
 
 _MAX_LINES = 30
 _MAX_CONDITIONS = 12  # for one play at one step
@@ -63,7 +63,7 @@ def _rules(steps: Steps, spend: Spend, step: int, found: Situations, facts: Arra
         conditions = list(_conditions(steps, facts[chosen], facts[is_open & could]))
         if len(conditions) > _MAX_CONDITIONS:
             return _TOO_MANY
-        words = play_in_words(play_name(steps, spend, step, play)).lower()
+        words = play_in_a_sentence(play_name(steps, spend, step, play))
         condition = "; or if ".join(conditions) or (
             "you still have it" if play == FREE and (is_open & ~could).any() else ""
         )
