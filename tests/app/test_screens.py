@@ -53,6 +53,11 @@ def test_a_fight_has_a_graph_by_round(visit):
     assert read_at(page, "#distribution", 4) == f"By round 4: Chance to win {won:.1%}, Chance to lose {lost:.1%}"
 
 
+def test_the_sentence_on_a_fight_says_what_a_spell_deals(visit):
+    page = visit("table/fight?dc=13&damage=2d8&foe_save=2&foe_hp=22&rounds=3")
+    assert answer_on(page).startswith("DC 13 for 2d8 against 22 hp wins within 3 rounds")
+
+
 def test_so_has_a_squad_whose_ranking_follows_the_cells(visit):
     page = visit("table/attack?buff=none&toughness=4&save=4&wounds=1&models=10")
     paste(

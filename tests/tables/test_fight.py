@@ -109,6 +109,11 @@ def test_a_foe_with_no_attack_does_not_strike_back():
     assert table.psuccess.tolist() == [pytest.approx(0.121955, abs=5e-7), 1] and table.hp.isna().all()
 
 
+def test_a_bare_bonus_is_added_to_a_d20():
+    table = rt.fight(attack="-1..1,5+d4,-d4", foe_hp=5)
+    assert table.attack.tolist() == ["d20-1", "d20", "d20+1", "d20+d4+5", "d20-d4"]
+
+
 def test_large_single_dice_are_coggs():
     fighter = {"attack": "d100", "defense": "d100", "damage": 10, "hp": 20}
     table = rt.fight(**fighter, **as_foe(fighter | {"attack": "d120"}), rerolls="0,1")

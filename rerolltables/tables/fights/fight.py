@@ -95,7 +95,7 @@ _PRESENTATION = Presentation(
     sentences=("{ours}{with_rerolls} against {theirs} wins" + _RESULT,),
     group_sentences=("with {reroll}, you win" + _RESULT, "you win" + _RESULT),
     phrases={
-        "ours": Phrase(_FIGHTER, words.fighter_in_words),
+        "ours": Phrase(("dc", *_FIGHTER), words.our_fighter_in_words),
         "theirs": Phrase(tuple(FOE + name for name in _FIGHTER), words.fighter_in_words),
         "with_rerolls": Phrase(("rerolls",), words.with_rerolls),
         "reroll": Phrase(("rerolls",), words.rerolls_in_words),

@@ -66,9 +66,8 @@ def _as_die(cell: str) -> str:
 def _with_d20(text: str) -> str:
     """A bare bonus, like +5 or 5+d4, is added to a d20."""
     text = plain_text(text)
-    if text.startswith(("+", "-")):
-        return f"d20{text}"
-    return f"d20+{text}" if re.match(r"\d+(\.\.\d+(:\d+)?)? ?($|[-+])", text) else text
+    is_bare = re.match(r"[-+]|\d+(\.\.\d+(:\d+)?)? ?($|[-+])", text)
+    return f"d20+{text.removeprefix('+')}" if is_bare else text
 
 
 def _parse_attack(text: str) -> Roll | str:

@@ -11,8 +11,6 @@ _FIRST = {"either": "a coin toss", "you": "you", "foe": "the foe", "both": "both
 
 def attack_in_words(attack: str, attacks: int, damage: str) -> str:
     """Like `2 attacks at +7 for 2d6+4`."""
-    if attack == NONE:
-        return "no attack roll"
     bonus = re.fullmatch(r"d20([+-].*)", attack)
     how = "a sure hit" if attack == AUTO else bonus[1] if bonus else attack
     return f"{how} for {damage}" if attacks == 1 else f"{attacks} attacks at {how} for {damage}"
@@ -29,6 +27,13 @@ def fighter_in_words(attack: str, attacks: int, damage: str, defense: str, hit_p
     if attack == NONE:
         return body
     return attack_in_words(attack, attacks, damage) + (f" ({body})" if body else "")
+
+
+def our_fighter_in_words(
+    dc: int | None, attack: str, attacks: int, damage: str, defense: str, hit_points: int | None
+) -> str:
+    """Only ours can call for a saving throw."""
+    return fighter_in_words(attack if dc is None else f"DC {dc}", attacks, damage, defense, hit_points)
 
 
 def rerolls_in_words(rerolls: float) -> str:
