@@ -138,3 +138,13 @@ def test_a_paste_is_a_clipboard_and_not_csv():
     text = 'Name\tRoll\tNotes\r\n"Lucky\td20\ta, b\r\nBob 6"\td6\t"two\nlines, ""quoted"""\r\n"Al" Jr\td4\t\r\n'
     table = read_clipboard("list", text, {"roll"}).table.to_pydict()
     assert table["Name"] == ['"Lucky', 'Bob 6"', '"Al" Jr'] and table["Notes"] == ["a, b", 'two\nlines, "quoted"', None]
+
+
+@pytest.mark.parametrize("width", [360, 1280, 1920])
+def test_a_graph_of_one_point_is_drawn(visit, width):
+    page = visit(size={"width": width, "height": 900})
+    page.fill("#rolls", "3")
+    page.wait_for_selector("#lines strong:text-is('3.00')")
+    assert page.locator("#distribution-graph .series").count() == 1
+    page.type("#rolls", "d6")
+    page.wait_for_selector("#lines strong:text-is('10.50')")

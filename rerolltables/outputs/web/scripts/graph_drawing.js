@@ -128,7 +128,8 @@ function horizontalScale({ xs, hasBars }, width) {
   const room = xs[0].at === undefined && step >= 34 ? step - 6 : 150;
   const labels = [];
   let taken = -Infinity;
-  const every = Math.ceil(Math.max(...xs.map(({ label }) => Math.min(textWidth(label), room) + 5)) / step - 0.02);
+  const widest = xs.reduce((most, { label }) => Math.max(most, Math.min(textWidth(label), room) + 5), 0);
+  const every = Math.max(Math.ceil(widest / step - 0.02), 1);
   for (let number = 0; number < xs.length; number += every) {
     const text = shortened(xs[number].label, room);
     const half = textWidth(text) / 2;
