@@ -105,8 +105,9 @@ def test_a_sentence_states_the_budget_and_the_rule_of_natural_ones(visit):
     assert "budget 1" in answer_on(visit("table/bucket?dice=10&target=4&needed=7&rerolls=0,1&rule=failed&budget=1"))
     page = visit("table/modifier?die=6&target=2&rerolls=0&modifier=1&naturals=off")
     assert "100.0%. A natural 1 can pass" in answer_on(page)
-    page.get_by_label("a 1 fails").check()
-    page.get_by_label("neither").uncheck()
+    page.get_by_role("checkbox", name="a 1 fails").check()
+    assert settled(page) == "shown"
+    page.get_by_role("checkbox", name="neither").uncheck()
     assert settled(page) == "shown" and "83.3%. A natural 1 always fails" in answer_on(page)
 
 
