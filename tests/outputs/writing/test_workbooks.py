@@ -38,13 +38,6 @@ def test_the_calculator_and_awkward_headers_are_valid_xml():
     assert not faults("t.xlsx") and not faults(ROOT / "data" / "calculator.xlsx")
 
 
-def test_numeric_pivot_fields_are_sorted():
-    rt.write(rt.fudge(), "t.xlsx")
-    with ZipFile("t.xlsx") as archive:
-        fields = re.findall(r"<pivotField [^>]*axis[^>]*>", archive.read("xl/pivotTables/pivotTable1.xml").decode())
-    assert ['sortType="ascending"' in field for field in fields] == [True, False, True, True]  # strategy is words
-
-
 def test_a_grid_explains_itself_and_prints_across_one_page():
     rt.write(rt.opposed(**small("opposed")), "t.xlsx")
     book = openpyxl.load_workbook("t.xlsx")

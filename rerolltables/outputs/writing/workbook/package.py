@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
-import xlsxwriter
-
+from rerolltables.outputs.writing.workbook.pivot_parts import PivotWorkbook
 from rerolltables.outputs.writing.workbook.sheet_rows import SheetRows, sheet_xml
 from rerolltables.outputs.writing.workbook.sheet_tools import printable
 from rerolltables.rows.files import edited_workbooks as seal
@@ -28,7 +27,7 @@ def open_workbook(
 ) -> Iterator[Any]:
     """Open an XlsxWriter workbook. When it is closed, it gets the rows that are in `sheets` by then."""
     packed = io.BytesIO()
-    book = xlsxwriter.Workbook(packed, {"in_memory": True, "nan_inf_to_errors": True})
+    book = PivotWorkbook(packed, {"in_memory": True, "nan_inf_to_errors": True})
     book.set_properties({"title": printable(title)})
     book.set_custom_property(seal.PROPERTY, seal.PLACEHOLDER)
     yield book

@@ -1,16 +1,15 @@
 """A workbook's Pivot sheet: a live pivot table of the Data sheet, in the same layout as the Grid."""
 
-from collections.abc import Collection, Sequence
 from typing import Any
 
 import pyarrow as pa
-from xlsxwriter.pivot_table import PivotTable
 
 from rerolltables.outputs.grids.formatted_grid import FormattedGrid
 from rerolltables.outputs.grids.list_keys import lists_of
 from rerolltables.outputs.writing.size_limits import SHEET_COLUMNS
 from rerolltables.outputs.writing.workbook.cell_styles import Styles
 from rerolltables.outputs.writing.workbook.grid_sheet import cell_width
+from rerolltables.outputs.writing.workbook.pivot_parts import Item, list_items
 from rerolltables.outputs.writing.workbook.sheet_tools import (
     field_names,
     fit_to_page,
@@ -52,8 +51,9 @@ def add_pivot(book: Any, styles: Styles, formatted: FormattedGrid, table: pa.Tab
             "column_grand_totals": False,
         },
     )
-    words = {name for name, column in formatted.indexed.columns.items() if not _holds_numbers(column, table[name])}
-    _adjust_fields(sheet, [at for at, name in enumerate(table.column_names) if name not in words], has_subtotals)
+    cells = {column.name: _distinct_cells(formatted, column) for column in grid.rows + grid.cols}
+    cells |= {name: table[name].unique().to_pylist() for name in filters}
+    list_items(sheet, {table.column_names.index(name): cells[name] for name in cells}, has_subtotals=has_subtotals)
 
     left, width = max(len(grid.rows), 1), cell_width(styles, formatted)
     for place, column in enumerate(grid.rows):
@@ -70,34 +70,7 @@ def add_pivot(book: Any, styles: Styles, formatted: FormattedGrid, table: pa.Tab
     fit_to_page(sheet, [20] * left + [12] * len(grid.col_keys), (top - len(grid.cols) - 1, top - 1), left)
 
 
-def _holds_numbers(column: Column, cells: pa.ChunkedArray) -> bool:
-    if column.style != "text" or column.mostly_numbers:
-        return True
-    return bool(column.axis) and any(isinstance(number_if_plain(text), int) for text in cells.unique().to_pylist())
-
-
-def _adjust_fields(sheet: Any, sorted_fields: Collection[int], has_subtotals: bool) -> None:
-    """Mark these fields of the sheet's pivot table as sorted in ascending order, and maybe leave out all subtotals.
-
-    Otherwise Excel lists a field's values in manual order. XlsxWriter has no option for either, so here, and nowhere
-    else, we override some of its private methods. A test reads the XML, and fails if a new version breaks this.
-    """
-
-    class AdjustedPivotTable(PivotTable):  # type: ignore[misc]
-        def _write_pivot_field(self, index: int) -> None:
-            self._is_sorted = index in sorted_fields
-            super()._write_pivot_field(index)
-
-        def _xml_start_tag(self, tag: str, attributes: Sequence[tuple[str, Any]] = ()) -> None:
-            if tag == "pivotField" and self._is_sorted:
-                attributes = [*attributes, ("sortType", "ascending")]
-            if tag == "pivotField" and not has_subtotals:
-                attributes = [*attributes, ("defaultSubtotal", 0)]
-            super()._xml_start_tag(tag, attributes)
-
-        def _write_items(self) -> None:
-            if has_subtotals:  # the only item that is written is the subtotal's
-                super()._write_items()
-
-    (pivot_table,) = sheet.pivot_tables
-    pivot_table.__class__ = AdjustedPivotTable
+def _distinct_cells(formatted: FormattedGrid, column: Column) -> list[Item]:
+    """In the Grid's order, and as the Data sheet has them."""
+    values = formatted.indexed.levels(column.name)[0]
+    return list(map(number_if_plain, values)) if column.style == "text" and column.may_hold_numbers else values

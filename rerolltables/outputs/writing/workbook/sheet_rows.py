@@ -110,9 +110,13 @@ def _content(value: str | float | None) -> str | None:
     if not isinstance(value, str):
         return None if value is None else f"><v>{value}</v>"
     check_text_fits(value)
-    text = escape(_NEEDS_CODE.sub(lambda match: f"_x{ord(match[0]):04X}_", value))
+    text = escape(coded(value))
     space = ' xml:space="preserve"' if value != value.strip() else ""
     return f' t="inlineStr"><is><t{space}>{text}</t></is>'
+
+
+def coded(text: str) -> str:
+    return _NEEDS_CODE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
 
 
 def _join_runs(texts: pa.Array, length: int) -> pa.Array:
