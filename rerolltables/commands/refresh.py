@@ -77,7 +77,8 @@ def _given_by_full_columns(request: Request) -> list[str]:
     # Some columns count only beside another axis, as a save does beside a DC, so those options stay.
     needed = {axis.needs for axis in request.kind.axes.values()}
     others = {name: values for name, values in request.given.items() if name not in options or name in needed}
-    columns = [cells for one in resolve(request._replace(given=others)).lists for cells in one.axis_cells]
+    sides = tuple(one.columns.side for one in resolve(request).lists)
+    columns = [cells for one in resolve(request._replace(given=others, sides=sides)).lists for cells in one.axis_cells]
     return [name for name in options if any(name in whole_axes(one) and not one.is_empty.any() for one in columns)]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from rerolltables.errors import InputError, Remedy, blame_keyword, quoted, unknown
+from rerolltables.notation.matchup_text import Side
 from rerolltables.tables.declare.axes import is_all
 from rerolltables.tables.declare.columns import normalize_name, texts_of
 from rerolltables.tables.declare.kind import Kind, Option
@@ -21,6 +22,7 @@ class Request(NamedTuple):
     encoding: str | None = None  # of the lists' text; None to detect it
     jobs: object = None
     progress: bool = False
+    sides: tuple[Side | None, ...] = ()  # of each list, if they are settled already
     searched: str = ""  # the axis that `--nearest` searches
     starting_values: Mapping[str, Any] = {}  # what a form began with, which stands in for the signature's defaults
 

@@ -56,7 +56,7 @@ def match_columns(unmatched: Sequence[Columns], request: Request) -> list[Column
     sides = find_sides(evidence if len(lists) == 1 else candidates)
     if request.kind.twins and len(lists) == 2:
         sides = ["attacker", "defender"]
-    lists = [replace(one, side=side) for one, side in zip(lists, sides, strict=True)]
+    lists = [replace(one, side=side) for one, side in zip(lists, request.sides or sides, strict=True)]
 
     # Columns named by `use` go first, then those for the list's own side, and within those the most certain matches.
     ranked = [(number, candidate) for number, found in enumerate(candidates) for candidate in found]
@@ -107,6 +107,8 @@ def _find_candidates(lists: Sequence[Columns], request: Request) -> list[list[Ca
 
 def _is_last_the_defenders(candidates: Sequence[Sequence[Candidate]], request: Request) -> bool:
     """Where both sides are alike, a second list is the defender's. So is a lone one, if options describe the other."""
+    if request.sides:
+        return request.sides[-1] == "defender"
     if len(candidates) > 1:
         return True
     examples = [name for name in request.kind.twins if request.kind.parameters[name].is_example]
