@@ -101,7 +101,7 @@ def chosen_rows(table: TableRequest, chosen: Mapping[str, str]) -> Stream:
     stream = plan(resolve(request))
     conditions = [_equal_to(column, chosen[column.name]) for column in stream.columns if column.name in chosen]
     source, remaining = stream.source.narrow(conditions)
-    origin = replace(stream.origin, command="", question=None)
+    origin = replace(stream.origin, question=None)
     return replace(stream, source=source, conditions=tuple(remaining), origin=origin)
 
 

@@ -11,7 +11,7 @@ from waitress import create_server
 
 from rerolltables.app import limits
 from rerolltables.app.jobs import Jobs
-from rerolltables.errors import InputError
+from rerolltables.errors import InputError, Remedy
 from rerolltables.outputs.web.links import APP_HOST
 from rerolltables.version import SIGNATURE
 
@@ -31,7 +31,7 @@ def serve(port: int, announce: Callable[[str, bool], None]) -> None:
             announce(_address(port), True)
             return
         reason = str(error.strerror).partition(" (")[0]
-        raise InputError(f"cannot use port {port}: {reason}. Choose another with --port") from None
+        raise InputError(f"cannot use port {port}: {reason}", remedies=[Remedy("To choose another", "port")]) from None
 
     port = listener.getsockname()[1]
     logging.getLogger("waitress").setLevel(logging.ERROR)

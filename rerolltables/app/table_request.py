@@ -25,7 +25,6 @@ from rerolltables.rows.selection import select
 from rerolltables.rows.stream import Stream
 from rerolltables.rows.workers.machine import size_text
 from rerolltables.tables.declare.columns import split_names, texts_of
-from rerolltables.tables.declare.dice_rules import explain_command
 from rerolltables.tables.declare.kind import Kind, Stated
 from rerolltables.tables.declare.presentation import meaning_of
 from rerolltables.tables.kinds import find_kind
@@ -111,6 +110,8 @@ class TableRequest:
         if self.lists:
             arguments["ignore"] = [*self._fields.get("own", ()), *split_names(arguments.get("ignore"))]
             arguments |= {"rows_from": list(self.lists), "use": self._fields.get("use", [])}
+            sides = self._fields.get("side", ())
+            arguments["list_sides"] = sides if len(sides) == len(self.lists) else None
         request = validate(self.kind, arguments | {"progress": True})._replace(
             starting_values={name: self._values[name] for name in self._untouched}
         )
@@ -149,7 +150,7 @@ class TableRequest:
             "isFiltered": stream.rows is None,
             "isSmall": source.rows <= limits.MAX_ROWS_UNASKED and source.count <= _MAX_BLOCKS_UNASKED,
             "sizes": {name: self._size(stream, name) for name in FORMATS},
-            "command": explain_command(stream.origin.command + self._output_words()),
+            "command": stream.origin.command + self._output_words(),
             "defaults": self._defaults(stream),
             "meanings": self._meanings(),
             "givenWay": sorted(self.given_way),

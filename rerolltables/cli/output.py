@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from rerolltables.cli.messages import show_notes, stderr_is_terminal
-from rerolltables.errors import InputError
+from rerolltables.remarks import remark
 from rerolltables.rows.files.output_options import SCREEN, SHEET_ROWS, OutputOptions, make_output_options
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def destination(output: str | None) -> str:
 
 def deliver(stream: "Stream", options: dict[str, Any], output_options: OutputOptions | None = None) -> None:
     """Apply the SELECTION, OUTPUT and RUNNING options that the command has."""
-    from rerolltables.outputs.writing.save import format_name, save
+    from rerolltables.outputs.writing.save import format_name, needs_a_folder, save
     from rerolltables.rows.selection import select
     from rerolltables.rows.workers.machine import keep_freed_memory
 
@@ -39,6 +39,8 @@ def deliver(stream: "Stream", options: dict[str, Any], output_options: OutputOpt
     stream = select(stream, *map(options.get, ("where", "sort", "columns", "nearest", "vary")))
     if destination(options["output"]) != SCREEN:  # a screen has them under the table
         show_notes(stream.origin.notes)
+        if stream.origin.rules_for_terminal and not options.get("dry_run"):
+            remark(stream.origin.rules_for_terminal)
     if options.get("dry_run"):
         _print_estimate(stream, [format_name(target)] if target else ["csv", "parquet"], output_options)
     elif target is not None:
@@ -46,9 +48,9 @@ def deliver(stream: "Stream", options: dict[str, Any], output_options: OutputOpt
         if format_name(target) in ("csv", "tsv"):
             warn_if_long(target, rows)
         if stderr_is_terminal():
-            click.echo(f"Wrote {rows:,} rows to {target}. {stream.origin.dice_rules.for_terminal}".strip(), err=True)
+            click.echo(f"Wrote {rows:,} rows to {target}.", err=True)
     elif options.get("scheduler"):
-        raise InputError("a cluster writes its parts to a folder, so --scheduler needs -o FOLDER/")
+        raise needs_a_folder()
     elif destination(options["output"]) == SCREEN:
         from rerolltables.outputs.writing.terminal import render
 
@@ -59,8 +61,6 @@ def deliver(stream: "Stream", options: dict[str, Any], output_options: OutputOpt
         rows, _ = write_to(stream, sys.stdout.buffer, output_options)
         sys.stdout.flush()
         warn_if_long("this CSV", rows)
-        if stderr_is_terminal() and stream.origin.dice_rules.for_terminal:
-            click.echo(stream.origin.dice_rules.for_terminal, err=True)
 
 
 def warn_if_long(name: object, rows: int) -> None:

@@ -7,7 +7,7 @@ import click
 
 from rerolltables.cli.messages import show_notes, stderr_is_terminal
 from rerolltables.cli.options import examples
-from rerolltables.cli.table_commands import ABOUT_COLUMNS, option_for
+from rerolltables.cli.table_commands import ABOUT_LISTS, option_for
 from rerolltables.tables.declare.deferred import load_pyarrow
 
 
@@ -21,7 +21,8 @@ def refresh(file: str, options: tuple[str, ...]) -> None:
     """Compute a workbook again from its own list sheets.
 
     Save and close it first. If you changed it, your file is kept beside the new one, under a dated name. After FILE,
-    you may give any of the table's axes, --use, --ignore or --keep-going, to add to those that it records.
+    you may give any of the table's axes, --list-sides, --use, --ignore or --keep-going, to add to those that it
+    records.
     """
     load_pyarrow()
     from rerolltables.commands.refresh import refresh
@@ -29,7 +30,7 @@ def refresh(file: str, options: tuple[str, ...]) -> None:
 
     title, (asked, *_) = questions_in(Path(expanduser(file)))
     parameters = {} if title else asked.kind.parameters
-    parser = click.Command("refresh", params=[*map(option_for, parameters.values()), *ABOUT_COLUMNS])
+    parser = click.Command("refresh", params=[*map(option_for, parameters.values()), *ABOUT_LISTS])
     given = parser.make_context("rerolltables refresh FILE", list(options)).params
     changes = {name: value for name, value in given.items() if value not in (None, ())}
     if not changes["keep_going"]:

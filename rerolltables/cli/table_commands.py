@@ -15,7 +15,7 @@ from rerolltables.remarks import remark
 from rerolltables.tables.declare.axes import Axis
 from rerolltables.tables.declare.deferred import load_pyarrow
 from rerolltables.tables.declare.dice_rules import DICE_RULES
-from rerolltables.tables.declare.kind import Kind, Parameter
+from rerolltables.tables.declare.kind import Kind, Parameter, SharedKeywords
 from rerolltables.tables.kinds import KINDS
 
 _ROWS_FROM = click.Option(
@@ -24,7 +24,12 @@ _ROWS_FROM = click.Option(
     metavar="FILE",
     help="Compute the rows of your own CSV, xlsx or Parquet file. Given twice, every pair of their rows.",
 )
-ABOUT_COLUMNS = [
+ABOUT_LISTS = [
+    click.Option(
+        ["--list-sides"],
+        metavar="SIDES",
+        help="Whom each list describes, in order: attacker, defender or both.  [default: as their headers say]",
+    ),
     click.Option(
         ["--use"],
         multiple=True,
@@ -40,7 +45,7 @@ ABOUT_COLUMNS = [
     ),
     click.Option(["--keep-going"], is_flag=True, help="Keep bad rows, with empty results and a problem column."),
 ]
-_LISTS = [_ROWS_FROM, *ABOUT_COLUMNS, ENCODING]
+_LISTS = [_ROWS_FROM, *ABOUT_LISTS, ENCODING]
 _SCHEDULER = click.Option(["--scheduler"], metavar="ADDRESS", help="Have a Dask cluster write the parts of -o FOLDER/.")
 _VALUES = (
     "VALUES is one value (100), a list (100,250,975), a range (-5..5), a range with a step (100..1000:50), or a mix."
@@ -82,7 +87,7 @@ def option_for(parameter: Parameter, *, single: bool = False) -> click.Option:
 
 def _run(kind: Kind, /, **options: Any) -> None:
     arguments = {name: options[name] for name in kind.parameters if options[name] != ()}
-    arguments |= {name: options[name] for name in ("rows_from", "use", "ignore", "keep_going", "encoding", "jobs")}
+    arguments |= {name: options[name] for name in SharedKeywords.__annotations__ if name != "progress"}
     arguments["progress"] = stderr_is_terminal()
     request = validate(kind, arguments).searching(options["nearest"], options["vary"])
     output_options = output_options_of(options)

@@ -1,4 +1,4 @@
-"""Compute a workbook of ours again, from its own list sheets and its recorded options."""
+"""Compute a workbook of ours again, from its own list sheets and its recorded question."""
 
 import os
 from collections.abc import Mapping
@@ -8,9 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from rerolltables.errors import InputError
-from rerolltables.inputs.lists.filling import whole_axes
 from rerolltables.inputs.plan import plan
-from rerolltables.inputs.request import Request, validate
 from rerolltables.inputs.resolve import resolve
 from rerolltables.inputs.saved.asked import Asked, questions_in
 from rerolltables.outputs.writing.save import save
@@ -19,9 +17,8 @@ from rerolltables.rows.files.atomic import check_writable
 from rerolltables.rows.files.edited_workbooks import has_edited_lists, is_as_written
 from rerolltables.rows.files.output_options import make_output_options
 from rerolltables.rows.selection import select
-from rerolltables.tables.declare.columns import texts_of
 
-_SHARED_KEYWORDS = ("use", "ignore", "keep_going", "jobs", "progress")
+_SHARED_KEYWORDS = ("list_sides", "use", "ignore", "keep_going", "jobs", "progress")
 
 
 def refresh(file: str | os.PathLike[str], changes: Mapping[str, Any]) -> tuple[int, list[str]]:
@@ -50,40 +47,10 @@ def refresh(file: str | os.PathLike[str], changes: Mapping[str, Any]) -> tuple[i
 
 
 def _part(path: Path, asked: Asked, changes: Mapping[str, Any]) -> Part:
-    kind, keywords = asked.kind, dict(asked.keywords)
-    keywords["rows_from"] = [f"{path}#{sheet}" for sheet in asked.list_sheets]
-    for name in ("use", "ignore") if asked.list_sheets else ():
-        keywords[name] = [*_texts(keywords.get(name)), *_texts(changes.get(name))]
-    for name in _given_by_full_columns(validate(kind, keywords)):
-        del keywords[name]
-    keywords |= {
-        kind.aliases.get(name, name): value for name, value in changes.items() if name not in ("use", "ignore")
-    }
-    request = validate(kind, keywords).searching(asked.selection.get("nearest"), asked.selection.get("vary"))
-    stream = select(plan(resolve(request)), **asked.selection)
+    stream = select(plan(resolve(asked.request(path, changes))), *asked.question.selection)
     stream = replace(stream, origin=replace(stream.origin, heading=asked.heading, read_from=()))
     layout = asked.layout
     if layout and not {*layout.rows, *layout.cols, layout.values} <= set(stream.schema.names):
         layout = None  # the user has renamed or removed one of its columns
     output = make_output_options(asked.decimals)._replace(layout=layout, best=asked.best if layout else False)
     return Part(asked.name, stream, output, asked.has_data)
-
-
-def _given_by_full_columns(request: Request) -> list[str]:
-    """The recorded options that a column now replaces, as when its last empty cell has been filled in."""
-    options = [name for name in request.given if name in request.kind.list_axes and request.lists]
-    if not options:
-        return []
-    # Some columns count only beside another axis, as a save does beside a DC, so those options stay.
-    needed = {axis.needs for axis in request.kind.axes.values()}
-    others = {name: values for name, values in request.given.items() if name not in options or name in needed}
-    sides = tuple(one.columns.side for one in resolve(request).lists)
-    columns = [cells for one in resolve(request._replace(given=others, sides=sides)).lists for cells in one.axis_cells]
-    return [name for name in options if any(name in whole_axes(one) and not one.is_empty.any() for one in columns)]
-
-
-def _texts(given: Any) -> list[str]:
-    """`use` or `ignore` as texts. Of two for one axis, the later counts."""
-    if isinstance(given, Mapping):
-        return [f"{axis}={column or ''}" for axis, column in given.items()]
-    return texts_of(given)

@@ -7,19 +7,17 @@ from rerolltables.errors import listed, some_of
 from rerolltables.inputs.lists.bad_rows import report
 from rerolltables.inputs.lists.users_list import UsersList
 from rerolltables.inputs.plan import reachable
-from rerolltables.inputs.request import Request
 from rerolltables.inputs.resolved import Resolved
-from rerolltables.tables.declare.dice_rules import DICE_RULES
 
 _MAX_NAMED = 100
 
 
-def notes_on(resolved: Resolved, request: Request) -> Iterator[str]:
-    yield from _assumed(resolved, request)
+def notes_on(resolved: Resolved) -> Iterator[str]:
+    yield from _assumed(resolved)
     yield from _not_covered(resolved)
     for one in resolved.lists:
         yield from _of_list(one)
-    yield from _ignored_words(resolved, request)
+    yield from _ignored_words(resolved)
     if resolved.kind.review:
         yield from resolved.kind.review({name: resolved.good_values(name) for name in resolved.kind.axes})
 
@@ -38,27 +36,22 @@ def columns_taken(resolved: Resolved) -> Iterator[str]:
             yield f"{one.sheet.name}{side}: the axes are from {'; '.join(taken)}."
 
 
-def _assumed(resolved: Resolved, request: Request) -> Iterator[str]:
-    """Each plain value. With lists, the neutral ones too, because a column for them may have been missed."""
-    plain, absent, swept = [], [], []
-    alternatives = {axis.replaced_by for axis in resolved.kind.axes.values()}  # like a save DC in place of a bonus
+def _assumed(resolved: Resolved) -> Iterator[str]:
+    """The example values, and any default that the user could not guess. A neutral value is no news."""
+    plain, swept = [], []
     for name, axis in resolved.kind.list_axes.items():
         setting = resolved.settings[name]
-        is_noted = setting.source == "example" or (setting.source == "neutral" and resolved.lists)
-        if not is_noted or name in DICE_RULES or setting.follows:  # every output has a line for the rules
+        if not (setting.source == "example" or (setting.is_default and setting.reason)) or setting.follows:
             continue
         if len(setting.values) > 1 or setting.is_all:
             swept.append(axis.label.lower())
-        elif axis.in_words(setting.values[0]) == "none" and not setting.reason:
-            absent += [] if name in alternatives else [axis.label.lower()]
         else:
             reason = f" ({setting.reason})" if setting.reason else ""
             plain.append(f"{axis.label.lower()} {axis.in_words(setting.values[0])}{reason}")
-    if plain or absent:
-        parts = [", ".join(plain), f"no {listed(absent, 'or')}" if absent else ""]
-        yield f"Assumed: {'; '.join(filter(None, parts))}."
+    if plain:
+        yield f"Assumed: {', '.join(plain)}."
     if swept and resolved.lists:
-        yield f"Each row is tried with several values of {listed(swept)}."
+        yield f"Each row is tried with several example values of {listed(swept)}."
 
 
 def _not_covered(resolved: Resolved) -> Iterator[str]:
@@ -111,10 +104,9 @@ def _repeated_rows(one: UsersList) -> list[int]:
     return list(dict.fromkeys(map(one.row_number, repeats)))
 
 
-def _ignored_words(resolved: Resolved, request: Request) -> Iterator[str]:
+def _ignored_words(resolved: Resolved) -> Iterator[str]:
     for name, axis in resolved.kind.axes.items():
         if axis.joins_columns and (words := axis.ignored_in(resolved.good_values(name))):
             yield f"Ignored in {axis.label.lower()}: {some_of(words, _MAX_NAMED)}."
-    headers = {header.lower() for one in resolved.lists for header in one.columns.ignored}
-    if words := [name for name in request.ignore if name.rpartition(":")[2].lower() not in headers]:
+    if words := sorted({word for one in resolved.lists for word in one.columns.ignored_words}):
         yield f"Left out on request: {listed(words)}."

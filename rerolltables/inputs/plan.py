@@ -9,16 +9,19 @@ import pyarrow as pa
 from rerolltables.engine.arrays import Array
 from rerolltables.errors import InputError
 from rerolltables.inputs.lists.groups import by_group
-from rerolltables.inputs.lists.name_columns import title_of
+from rerolltables.inputs.lists.name_columns import list_keys, title_of
 from rerolltables.inputs.lists.users_list import MODIFIER, UsersList
+from rerolltables.inputs.question import question_of, typed_list
 from rerolltables.inputs.resolved import Resolved
 from rerolltables.rows.factors import Factor, OwnList, combinations, length_of, projected
-from rerolltables.rows.origin import ListKeys, Origin
+from rerolltables.rows.indexed_table import IndexedTable
+from rerolltables.rows.keys import Keys, ListKeys
+from rerolltables.rows.origin import Origin
 from rerolltables.rows.stream import Stream
 from rerolltables.rows.sweep import Sweep
 from rerolltables.rows.workers.machine import count_workers
 from rerolltables.tables.declare.axes import Value, check_count
-from rerolltables.tables.declare.columns import COST, PROBLEM
+from rerolltables.tables.declare.columns import COST, PROBLEM, Column
 from rerolltables.tables.declare.dice_rules import DICE_RULES, describe_rules
 from rerolltables.tables.declare.kernel_rows import Rows
 from rerolltables.tables.declare.kind import Kind
@@ -30,7 +33,7 @@ def plan(resolved: Resolved) -> Stream:
     """If the request could not be resolved, this raises its error."""
     if resolved.error:
         raise resolved.error
-    kind, lists, options = resolved.kind, resolved.lists, resolved.options
+    request, kind, lists, options = resolved.request, resolved.kind, resolved.lists, resolved.options
     sweep = _sweep(resolved)
     if sweep.rows > MAX_ROWS:
         raise InputError(f"these axes make {sweep.rows:,} rows, and the limit is {MAX_ROWS:,}. Use fewer values")
@@ -41,18 +44,19 @@ def plan(resolved: Resolved) -> Stream:
         kind,
         {name: kind.axes[name].spell(values) for name, values in resolved.grid.items()} | options,
         describe_rules(rules, options.get("percentiles"), "tabletop" in options),
-        resolved.command,
-        resolved.files,
+        kind.reroll_in_words(resolved.good_values),
+        question_of(resolved),
+        typed_lists=tuple(map(typed_list, lists)),
+        read_from=resolved.files,
         notes=resolved.notes,
+        keys=_keys_of(resolved, sweep),
         may_have_gaps=resolved.has_problem_column or has_groups,
-        lists=tuple(_keys_of(one, lists) for one in sorted(lists, key=lambda one: _choices_first(kind, one))),
-        question=resolved.question,
     )
     ours = [column.for_groups() for column in sweep.columns] if has_groups else sweep.columns
     columns = [*ours, *(column for one in lists for column in one.own_columns)]
     if resolved.has_problem_column:
         columns.append(PROBLEM)
-    return Stream(sweep, sweep.schema, tuple(columns), origin, (), count_workers(resolved.jobs), resolved.progress)
+    return Stream(sweep, sweep.schema, tuple(columns), origin, (), count_workers(request.jobs), request.progress)
 
 
 def reachable(resolved: Resolved, name: str, is_searched: bool = False) -> list[Value]:
@@ -92,9 +96,30 @@ class _Encoder:
         return {name: list(map(self._axes[name].parsed, texts)) for name, texts in self.vocabularies.items()}
 
 
-def _keys_of(one: UsersList, lists: Sequence[UsersList]) -> ListKeys:
-    axes = [name for name in one.values if not any(name in other.values for other in lists if other is not one)]
-    return ListKeys(one.name_columns, tuple(axes), title_of(one.name_columns, one.label))
+def _keys_of(resolved: Resolved, sweep: Sweep) -> Keys:
+    """The swept axes, and the rows of each list. An axis that follows another, or a list's row, tells nothing more."""
+    kind, lists = resolved.kind, []
+    swept = {*resolved.grid, *(kind.rows_per_combination.axes if kind.rows_per_combination else ())}
+    followers = {name for name, setting in resolved.settings.items() if setting.follows}
+    for one in sorted(resolved.lists, key=lambda one: _choices_first(kind, one)):
+        others = [other for other in resolved.lists if other is not one]
+        axes = [name for name in kind.axes if name in one.values and name not in followers]
+        shared = [name for name in axes if any(name in other.values for other in others)]
+        keys, in_every_row = _list_keys(one, [name for name in axes if name not in shared], kind)
+        lists.append(keys)
+        swept |= {*in_every_row, *(() if one.name_columns else shared)}
+    return Keys(tuple(one for one in lists if one.names), tuple(one.name for one in sweep.columns if one.name in swept))
+
+
+def _list_keys(one: UsersList, axes: Sequence[str], kind: Kind) -> tuple[ListKeys, list[str]]:
+    rows = [group[0] for group in one.groups] if one.groups else np.flatnonzero(~one.is_total)
+    values = _Encoder(kind).encode({name: one.values[name] for name in axes})
+    cells = {name: one.own_cells[name] for name in one.name_columns}
+    cells |= {name: pa.array(codes, from_pandas=True) for name, codes in values.items()}
+    columns = [column for column in one.own_columns if column.name in cells]
+    columns += [Column(name, name, "", "number") for name in axes]
+    indexed = IndexedTable(pa.table(cells).take(rows), columns)
+    return list_keys(indexed, one.name_columns, axes, title_of(one.name_columns, one.label))
 
 
 def _choices_first(kind: Kind, one: UsersList) -> tuple[bool, int]:

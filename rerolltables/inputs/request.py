@@ -1,12 +1,12 @@
 """Check what a user asked of a table. This happens before any large library loads."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, get_args
 
 from rerolltables.errors import InputError, Remedy, blame_keyword, quoted, unknown
-from rerolltables.notation.matchup_text import Side
-from rerolltables.tables.declare.axes import is_all
-from rerolltables.tables.declare.columns import normalize_name, texts_of
+from rerolltables.rows.question import ListQuestion, ListSide, Question
+from rerolltables.tables.declare.axes import Words, is_all
+from rerolltables.tables.declare.columns import normalize_name, split_names, texts_of
 from rerolltables.tables.declare.kind import Kind, Option
 
 
@@ -22,9 +22,15 @@ class Request(NamedTuple):
     encoding: str | None = None  # of the lists' text; None to detect it
     jobs: object = None
     progress: bool = False
-    sides: tuple[Side | None, ...] = ()  # of each list, if they are settled already
+    sides: tuple[ListSide, ...] = ()  # of each list, if the user states them
+    earlier: tuple[ListQuestion, ...] = ()  # what is already decided about each list, if a question is asked again
+    recorded: frozenset[str] = frozenset()  # those of `given` that are only from that question
     searched: str = ""  # the axis that `--nearest` searches
     starting_values: Mapping[str, Any] = {}  # what a form began with, which stands in for the signature's defaults
+
+    @property
+    def newly_given(self) -> set[str]:
+        return self.given.keys() - self.recorded
 
     def searching(self, nearest: object, vary: str | None) -> "Request":
         """With `--nearest`, the axis that it searches is `all` by default."""
@@ -45,6 +51,8 @@ def validate(kind: Kind, arguments: Mapping[str, Any]) -> Request:
         ignore = tuple(text.strip() for text in texts_of(keywords.pop("ignore", None)) if text.strip())
     with blame_keyword("keep_going"):
         keep_going = flag(keywords.pop("keep_going", False))
+    with blame_keyword("list_sides"):
+        sides = _read_sides(keywords.pop("list_sides", None), len(lists))
     keywords = _without_aliases(kind, keywords)
     given = {name: read_values(kind, name, keywords[name]) for name in kind.parameters if name in keywords}
 
@@ -55,7 +63,18 @@ def validate(kind: Kind, arguments: Mapping[str, Any]) -> Request:
                 remedy = Remedy("For the list", "rows_from")
                 raise InputError("it names a column of your own list, and there is none", remedies=[remedy])
     kind = kind.with_flags([name for name in kind.variants if given.get(name) == [True]])
-    return Request(kind, given, lists, use, ignore, keep_going, encoding, jobs, progress)
+    return Request(kind, given, lists, use, ignore, keep_going, encoding, jobs, progress, sides)
+
+
+def ask_again(kind: Kind, question: Question, lists: Sequence[object], changes: Mapping[str, Any]) -> Request:
+    """The request for an earlier question, with these lists. `changes` are keywords that add to it, or replace some."""
+    changes = {kind.aliases.get(name, name): value for name, value in changes.items() if value is not None}
+    request = validate(kind, {"keep_going": question.keep_going, **question.values, **changes, "rows_from": lists})
+    return request._replace(
+        use=dict.fromkeys(question.unlisted, "") | dict(request.use),
+        earlier=question.lists,
+        recorded=frozenset(question.values.keys() - changes.keys()),
+    ).searching(question.selection.nearest, question.selection.vary)
 
 
 def read_values(kind: Kind, name: str, value: object) -> list[Any]:
@@ -91,6 +110,14 @@ def _without_aliases(kind: Kind, given: Mapping[str, Any]) -> dict[str, Any]:
 
 def _as_list(value: object) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _read_sides(given: Any, count: int) -> tuple[ListSide, ...]:
+    words = Words("Side", "", get_args(ListSide))
+    sides: list[Any] = [words.value(word.lower().removesuffix("s")) for word in split_names(given)]
+    if given is not None and len(sides) != count:
+        raise InputError(f"give one side for each list, in order; there {'is' if count == 1 else 'are'} {count}")
+    return tuple(sides)
 
 
 def _read_header(value: object) -> str:

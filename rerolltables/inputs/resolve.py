@@ -1,14 +1,14 @@
 """Resolve a request, once: read its lists, settle the values of every axis, and ask about whatever is in doubt."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from rerolltables.errors import InputError, Remedy, blame_keyword, listed
 from rerolltables.inputs.defaults import Setting, settle
 from rerolltables.inputs.lists.bad_rows import report
-from rerolltables.inputs.lists.chosen_columns import find_columns, unknown_column
-from rerolltables.inputs.lists.column_options import find_own_column, find_own_columns, with_costs
+from rerolltables.inputs.lists.chosen_columns import unknown_column
+from rerolltables.inputs.lists.column_options import with_column_options, with_costs
 from rerolltables.inputs.lists.filling import fill_lists, whole_axes
 from rerolltables.inputs.lists.groups import with_groups
 from rerolltables.inputs.lists.joint_limits import check_joint_limits
@@ -21,7 +21,6 @@ from rerolltables.inputs.lists.sources import Columns
 from rerolltables.inputs.lists.users_list import UsersList
 from rerolltables.inputs.notes import notes_on
 from rerolltables.inputs.plan import reachable
-from rerolltables.inputs.question import command_of, question_of
 from rerolltables.inputs.reading.read_any import file_of, read_sheet
 from rerolltables.inputs.request import Request
 from rerolltables.inputs.resolved import Resolved
@@ -35,12 +34,14 @@ _MAX_REMEDIES = 4
 def resolve(request: Request) -> Resolved:
     """A mistake is not raised. It is the result's `error`."""
     files = tuple(filter(None, map(file_of, request.lists)))
-    resolved = Resolved(request.kind, files=files, jobs=request.jobs, progress=request.progress)
+    resolved = Resolved(request, request.kind, files=files)
     steps: list[Callable[[Resolved, Request], Resolved]] = [
         *[_open_next_list] * len(request.lists),
         _match_columns,
         _read_cells,
+        _drop_replaced_values,
         _leave_out_unneeded_columns,
+        _find_column_options,
         _settle_values,
         _ask_about_columns,
         _check_limits,
@@ -53,7 +54,7 @@ def resolve(request: Request) -> Resolved:
     ]
     try:
         for step in steps:
-            resolved = step(resolved, request)
+            resolved = step(resolved, resolved.request)
     except InputError as error:
         return replace(resolved, error=error)
     return resolved
@@ -74,19 +75,27 @@ def _match_columns(resolved: Resolved, request: Request) -> Resolved:
 def _read_cells(resolved: Resolved, request: Request) -> Resolved:
     columns = [one.columns for one in resolved.lists]
     ask_about_headers(columns, request)
-    _check_ignored(columns, request)
+    for word in (name for name in request.ignore if name in columns[0].ignored_words):
+        if not any(_has_word(one, word) for one in columns):
+            with blame_keyword("ignore"):
+                raise unknown_column(columns, word)
     return replace(resolved, lists=tuple(read_columns(one, request) for one in columns))
 
 
-def _check_ignored(lists: Sequence[Columns], request: Request) -> None:
-    """Each name in `ignore` must be a column, or a word in a column of effects."""
-    for name in (name for name in request.ignore if not find_columns(lists, name)):
-        sources = [source for one in lists for source in one.sources if source.meaning.name in request.kind.axes]
-        columns = [source.cells for source in sources if request.kind.axes[source.meaning.name].joins_columns]
-        texts = (normalize_word(str(cell).lower()) for cells in columns for cell in cells.unique().to_pylist())
-        if not any(normalize_word(name.lower()).split(" ")[0] in text for text in texts):
-            with blame_keyword("ignore"):
-                raise unknown_column(lists, name)
+def _has_word(one: Columns, word: str) -> bool:
+    """Whether a word is in a column of effects."""
+    axes = (getattr(source.meaning, "axis", None) for source in one.sources)
+    columns = [source.cells for source, axis in zip(one.sources, axes, strict=True) if axis and axis.joins_columns]
+    texts = (normalize_word(str(cell).lower()) for cells in columns for cell in cells.unique().to_pylist())
+    return any(normalize_word(word.lower()).split(" ")[0] in text for text in texts)
+
+
+def _drop_replaced_values(resolved: Resolved, request: Request) -> Resolved:
+    """A column replaces a recorded value once it has no empty cell for that value to fill."""
+    full = (cells for one in resolved.lists for cells in one.axis_cells if not cells.is_empty.any())
+    replaced = request.recorded.intersection(name for cells in full for name in whole_axes(cells))
+    given = {name: values for name, values in request.given.items() if name not in replaced}
+    return replace(resolved, request=request._replace(given=given))
 
 
 def _leave_out_unneeded_columns(resolved: Resolved, request: Request) -> Resolved:
@@ -100,6 +109,15 @@ def _leave_out_unneeded_columns(resolved: Resolved, request: Request) -> Resolve
 
 def _unneeded(resolved: Resolved, request: Request) -> set[str]:
     return {name for name in request.kind.axes if not plays_part(name, resolved.lists, request).any()}
+
+
+def _find_column_options(resolved: Resolved, request: Request) -> Resolved:
+    """From here on, `cost` and `together` are given if any column has that role."""
+    columns = with_column_options([one.columns for one in resolved.lists], request)
+    lists = tuple(replace(one, columns=own) for one, own in zip(resolved.lists, columns, strict=True))
+    headers = {use: [header for one in columns for header in one.headers_for(use)] for use in (COST, TOGETHER)}
+    given = {name: [",".join(some)] for name, some in headers.items() if some}
+    return replace(resolved, lists=lists, request=request._replace(given={**request.given, **given}))
 
 
 def _settle_values(resolved: Resolved, request: Request) -> Resolved:
@@ -148,29 +166,16 @@ def _check_limits(resolved: Resolved, request: Request) -> Resolved:
 
 
 def _read_costs(resolved: Resolved, request: Request) -> Resolved:
-    if COST not in resolved.options:
-        return resolved
-    with blame_keyword(COST):
-        number, header = find_own_column(resolved.lists, resolved.options[COST])
-    return _with_list(resolved, number, with_costs(resolved.lists[number], header, TOGETHER in resolved.options))
+    lists = (with_costs(one, one.cost_header) if one.cost_header else one for one in resolved.lists)
+    return replace(resolved, lists=tuple(lists))
 
 
 def _find_groups(resolved: Resolved, request: Request) -> Resolved:
     if TOGETHER not in resolved.options:
         return resolved
-    with blame_keyword(TOGETHER):
-        headers = find_own_columns(resolved.lists, resolved.options[TOGETHER], in_each=bool(resolved.kind.twins))
-        for one in (resolved.lists[number] for number in headers if not resolved.kind.twins):
-            if one.columns.side == "defender":
-                raise InputError(f"{one.sheet.name} describes the targets; name a column of the list of attacks")
     elsewhere = {name: resolved.good_values(name) for name in resolved.kind.axes}
-    for number, own in headers.items():
-        resolved = _with_list(resolved, number, with_groups(resolved.lists[number], own, resolved.kind, elsewhere))
-    return resolved
-
-
-def _with_list(resolved: Resolved, number: int, one: UsersList) -> Resolved:
-    return replace(resolved, lists=(*resolved.lists[:number], one, *resolved.lists[number + 1 :]))
+    lists = (with_groups(one, resolved.kind, elsewhere) if one.group_headers else one for one in resolved.lists)
+    return replace(resolved, lists=tuple(lists))
 
 
 def _keep_own_columns(resolved: Resolved, request: Request) -> Resolved:
@@ -207,6 +212,5 @@ def _find_all_values(resolved: Resolved, request: Request) -> Resolved:
 
 
 def _describe(resolved: Resolved, request: Request) -> Resolved:
-    notes, question = tuple(notes_on(resolved, request)), question_of(resolved, request)
     kind = resolved.kind.for_values(resolved.good_values)
-    return replace(resolved, kind=kind, notes=notes, command=command_of(resolved, request), question=question)
+    return replace(resolved, kind=kind, notes=tuple(dict.fromkeys(notes_on(resolved))))

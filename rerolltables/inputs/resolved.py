@@ -9,7 +9,7 @@ from rerolltables.errors import InputError
 from rerolltables.inputs.defaults import Setting
 from rerolltables.inputs.lists.bad_rows import Fault
 from rerolltables.inputs.lists.users_list import UsersList
-from rerolltables.rows.origin import Question
+from rerolltables.inputs.request import Request
 from rerolltables.tables.declare.kind import Kind
 
 
@@ -17,16 +17,13 @@ from rerolltables.tables.declare.kind import Kind
 class Resolved:
     """If there is an `error`, the rest is as much as was found before it, which a preview can still show."""
 
+    request: Request
     kind: Kind
     lists: tuple[UsersList, ...] = ()
     settings: Mapping[str, Setting] = field(default_factory=dict)  # of every axis, and of every option that is set
     notes: tuple[str, ...] = ()  # what was assumed or left out
-    command: str = ""  # that makes the same table
-    question: Question | None = None
     files: tuple[Path, ...] = ()  # that the lists are from
     has_problem_column: bool = False
-    jobs: object = None
-    progress: bool = False
     error: InputError | None = None
 
     @property

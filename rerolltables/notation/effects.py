@@ -42,6 +42,7 @@ class Effect(NamedTuple):
     needs: str = ""
     stacks: bool = False
     side: Side | None = "attacker"
+    unless: str = ""  # an effect beside which this one does not apply
 
 
 EFFECTS = (
@@ -75,7 +76,11 @@ EFFECTS = (
     Effect("feel no pain N+", "A ward of N+. In a list, it goes into the column ward.", "ward", side="defender"),
     Effect("invulnerable save N+", "In a list, it goes into the column invulnerable.", "invulnerable", side="defender"),
     Effect(
-        "stealth", "In 40k-10, -1 to hit. In 40k-11, cover. It does nothing against melee.", "stealth", side="defender"
+        "stealth",
+        "In 40k-10, -1 to hit. In 40k-11, cover. It does nothing against melee.",
+        "stealth",
+        unless="melee",
+        side="defender",
     ),
     Effect(
         "cover",
@@ -282,7 +287,7 @@ def _fill_slots(effect: Effect, slots: dict[str, str], word: str) -> ParsedEffec
         "TYPE": slots.get("type", ""),
     }
     spelling = _SLOT.sub(lambda slot: texts[slot[0]], effect.spelling)
-    needs, unless = (effect.needs,) if effect.needs else (), ("melee",) if effect.sets == "stealth" else ()
+    needs, unless = (effect.needs,) if effect.needs else (), (effect.unless,) if effect.unless else ()
     parsed = ParsedEffect(spelling, effect, amount, needs, unless)
     return _against(parsed, slots["type"]) if "type" in slots else parsed
 

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from rerolltables.engine.arrays import Array, ceil_div
+from rerolltables.notation.matchup_text import Side
 from rerolltables.tables.declare.kernel_rows import EncodedText, Members, Results
 
 Factor = Mapping[str, Array]
@@ -84,6 +85,7 @@ class OwnList(NamedTuple):
     problems: pa.Array | None  # null for a good row; None if the table has no column for them
     hidden: Mapping[str, Array]  # by axis, the rows that show no value: it could not be read, or differs in a group
     members: Members | None = None  # set if each row is a group
+    side: Side = "attacker"  # of those groups
 
     @property
     def is_bad(self) -> Array | None:

@@ -5,21 +5,23 @@ from typing import Any
 
 import pyarrow as pa
 
-from rerolltables.rows.origin import Question
-from rerolltables.rows.record import KEY, record_of
+from rerolltables.rows.origin import TypedList
+from rerolltables.rows.record import KEY, QUESTION, record_of
 from rerolltables.rows.stream import Stream
 from rerolltables.tables.declare.deferred import pd
+
+TYPED_LISTS = "typed_lists"  # in the record of a DataFrame only
 
 _DIGESTED_ROWS = 1000
 
 
 class _Digest(str):
-    """A digest of the rows, which also holds their question.
+    """A digest of the rows, which also holds the lists that they were computed from.
 
     pandas keeps it through copies, and saves it as plain text, so a user's lists get into no file unseen.
     """
 
-    question: Question | None = None
+    typed_lists: tuple[TypedList, ...] | None = None
 
     def __deepcopy__(self, memo: object) -> "_Digest":
         return self
@@ -32,7 +34,7 @@ def to_frame(stream: Stream) -> "pd.DataFrame":
     table = stream.in_memory("a DataFrame of", advice)
     frame = block_frame(stream, table)
     digest = frame.attrs[KEY]["digest"] = _Digest(_digest(table))
-    digest.question = stream.origin.question
+    digest.typed_lists = stream.origin.typed_lists
     return frame
 
 
@@ -47,16 +49,16 @@ def block_frame(stream: Stream, table: pa.Table, first_row: int = 0) -> "pd.Data
 def record_in(frame: "pd.DataFrame", table: pa.Table) -> dict[str, Any]:
     """The record in a DataFrame's `attrs`.
 
-    pandas copies `attrs` to every slice. If the rows have changed, the recorded command no longer makes them, so it is
+    pandas copies `attrs` to every slice. If the rows have changed, the recorded question no longer makes them, so it is
     dropped.
     """
     record = dict(frame.attrs.get(KEY, {}))
     digest = record.pop("digest", None)
     if isinstance(digest, _Digest) and digest == _digest(table):
-        record["question"] = digest.question
+        record[TYPED_LISTS] = digest.typed_lists
     elif record and digest != _digest(table):
         options = {name: value for name, value in record["options"].items() if name == "percentiles"}
-        record |= {"command": "", "options": options}
+        record |= {"command": "", QUESTION: None, "options": options}
     return record
 
 

@@ -66,10 +66,13 @@ class IndexedTable:
         """Whether rows that agree on the columns used also agree on this one."""
         return self.count([*used, name]) == self.count(used)
 
-    def undetermined_axes(self, used: Sequence[str]) -> list[str]:
-        """The axes that vary among rows which agree on the columns used."""
+    def undetermined(self, used: Sequence[str], among: Sequence[str]) -> list[str]:
+        """Those of some columns that vary among rows which agree on the columns used."""
         first, place = self.keys(used)
-        return [name for name in self.varying() if ((codes := self.levels(name)[1]) != codes[first][place]).any()]
+        return [name for name in among if ((codes := self.levels(name)[1]) != codes[first][place]).any()]
+
+    def undetermined_axes(self, used: Sequence[str]) -> list[str]:
+        return self.undetermined(used, self.varying())
 
     def constants(self, used: Sequence[str] = ()) -> str:
         """A sentence that gives each axis with only one value, except those `used` and those stated in the rules."""

@@ -7,16 +7,10 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
+from rerolltables.rows.keys import Keys
+from rerolltables.rows.question import Question, Selection
 from rerolltables.tables.declare.dice_rules import DiceRules
 from rerolltables.tables.declare.kind import Kind
-
-
-class ListKeys(NamedTuple):
-    """What tells apart the rows of one of a user's lists."""
-
-    names: tuple[str, ...]  # their own columns, like Build and Level
-    axes: tuple[str, ...] = ()  # the axes that only this list gives
-    title: str = ""  # what its rows are, like Builds
 
 
 class TypedList(NamedTuple):
@@ -28,14 +22,6 @@ class TypedList(NamedTuple):
     merged: frozenset[tuple[int, int]]  # the row and column, from 0, of each cell that is merged with the one above
 
 
-class Question(NamedTuple):
-    """All that it takes to compute a table again."""
-
-    keywords: Mapping[str, Any]  # of the table's function, without the lists, in a form that JSON can hold
-    lists: tuple[TypedList, ...] = ()
-    selection: Mapping[str, Any] = {}  # the keywords of `select`
-
-
 @dataclass(frozen=True)
 class Origin:
     """What a table is and how it was made. It travels with the rows, into every format that can hold it."""
@@ -43,20 +29,35 @@ class Origin:
     kind: Kind | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
     dice_rules: DiceRules = field(default_factory=DiceRules)
-    command: str = ""
+    reroll: str = ""  # a sentence on what a reroll is in this table
+    question: Question | None = None  # None if no one command for a table makes these rows
+    other_command: str = ""  # what makes them then, if anything does
+    selection: Selection = field(default_factory=Selection)  # the one that its command has
+    typed_lists: tuple[TypedList, ...] | None = None  # None if the rows were not computed but read, from a file
     read_from: tuple[Path, ...] = ()
     caption: str = ""  # shown under the table on a terminal and in text files
     notes: tuple[str, ...] = ()  # what was assumed or left out
-    lists: tuple[ListKeys, ...] = ()  # the attackers' list is first
-    question: Question | None = None  # None if the rows cannot be computed again from it alone
+    keys: Keys = field(default_factory=Keys)
     heading: str = ""  # a recipe's title for it
     may_have_gaps: bool = False  # whether bad rows or groups may leave results or axes empty
     similar_kind: Kind | None = None  # if the kind is uncertain, a similar one whose layout and chart can be used
 
     @property
-    def names(self) -> tuple[str, ...]:
-        """The user's own columns that name the rows of their lists."""
-        return tuple(name for one in self.lists for name in one.names)
+    def command(self) -> str:
+        return self.question.command if self.question else self.other_command
+
+    @property
+    def rules_for_terminal(self) -> str:
+        return f"{self.reroll} {self.dice_rules.for_terminal}".strip()
+
+    @property
+    def rules_for_readers(self) -> str:
+        return f"{self.reroll} {self.dice_rules.for_readers}".strip()
+
+    @property
+    def lists_to_keep(self) -> tuple[TypedList, ...] | None:
+        """The lists from which, with the question, the table can be computed again. None if it cannot be."""
+        return self.typed_lists if self.question else None
 
     @property
     def kind_or_similar(self) -> Kind | None:

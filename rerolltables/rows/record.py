@@ -1,17 +1,20 @@
 """What a saved table records about itself."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from rerolltables.errors import InputError
-from rerolltables.rows.origin import ListKeys
+from rerolltables.rows.question import Question
 from rerolltables.rows.stream import Stream
 from rerolltables.version import TABLE_FORMAT, VERSION
 
 KEY = "rerolltables"
-QUESTION = "asked"  # in a workbook's record: what `refresh` needs
+QUESTION = "question"
+WORKBOOK = "workbook"  # in a workbook's record: what `refresh` needs besides the question
+VERSION_2 = "asked"  # where version 2 had that, with the keywords in place of a question
 ENTRIES = "entries"  # in that of a whole recipe: the record of each table and grid
+DAMAGED = "its rerolltables record is damaged"
 
 _PROPERTY_LENGTH = 255
 
@@ -26,25 +29,26 @@ def record_of(stream: Stream) -> dict[str, Any]:
         "options": dict(origin.options),
         "rules": origin.dice_rules.for_terminal,
         "plain_rules": origin.dice_rules.for_readers,
+        "reroll": origin.reroll,
         "command": origin.command,
+        QUESTION: origin.question.to_json() if origin.question else None,
         "has_problems": origin.may_have_gaps,
-        "lists": [one._asdict() for one in origin.lists],
+        "keys": origin.keys.to_json(),
         "notes": list(origin.notes),
         "columns": {column.name: column.description for column in stream.columns},
     }
 
 
-def lists_in(record: Mapping[str, Any], columns: Collection[str]) -> tuple[ListKeys, ...]:
-    """The recorded keys of a user's lists, as far as they are among these columns.
+def question_in(record: Mapping[str, Any]) -> Question | None:
+    try:
+        return Question.from_json(record[QUESTION]) if record.get(QUESTION) else None
+    except ValueError:
+        raise InputError(DAMAGED) from None
 
-    A record from before version 2.0 has only one name for each list.
-    """
-    recorded = record.get("lists") or [{"names": [name], "axes": [], "title": ""} for name in record.get("names", ())]
-    lists = []
-    for one in recorded:
-        names, axes = (tuple(name for name in one[part] if name in columns) for part in ("names", "axes"))
-        lists.append(ListKeys(names, axes, one["title"]))
-    return tuple(one for one in lists if one.names or one.axes)
+
+def list_sheets_in(record: Mapping[str, Any]) -> list[str]:
+    """The sheets of a workbook that hold the lists of its question."""
+    return list((record.get(WORKBOOK) or record.get(VERSION_2) or {}).get("list_sheets", ()))
 
 
 def as_properties(record: Mapping[str, Any]) -> dict[str, str]:
@@ -73,7 +77,7 @@ def parse_record(text: str | bytes | None) -> dict[str, Any]:
         record: dict[str, Any] = json.loads(text)
         is_newer = record["format_version"] > TABLE_FORMAT
     except (ValueError, KeyError, TypeError):
-        raise InputError("its rerolltables record is damaged") from None
+        raise InputError(DAMAGED) from None
     if is_newer:
         raise InputError(f"it was saved in format version {record['format_version']}; upgrade rerolltables to read it")
     return record

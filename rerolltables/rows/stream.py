@@ -73,6 +73,12 @@ class Stream:
         """The number of rows, if it is known without computing them."""
         return None if self.conditions or self.nearest else self.source.rows
 
+    @cached_property
+    def names(self) -> list[str]:
+        """The user's own columns that name the rows of their lists."""
+        own = {column.name for column in self.columns if column.users_own}
+        return [name for name in self.origin.keys.of_lists if name in own]
+
     @property
     def row_bytes(self) -> int:
         """Roughly what a row takes in memory."""
@@ -107,11 +113,12 @@ class Stream:
 
     def with_columns(self, columns: Sequence[Column]) -> "Stream":
         schema = pa.schema([self.schema.field(column.name) for column in columns])
-        return replace(self, columns=tuple(columns), schema=schema, has_chosen_columns=True)
+        origin = replace(self.origin, keys=self.origin.keys.within(schema.names))
+        return replace(self, columns=tuple(columns), schema=schema, origin=origin, has_chosen_columns=True)
 
     def names_first(self) -> "Stream":
         """Move the columns of a user's names to the front, unless the user chose the columns."""
-        names = [column for column in self.columns if column.name in self.origin.names]
+        names = [column for column in self.columns if column.name in self.names]
         if self.has_chosen_columns or not names:
             return self
         return self.with_columns([*names, *(column for column in self.columns if column not in names)])

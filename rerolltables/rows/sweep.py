@@ -124,11 +124,11 @@ class Sweep(Source):
         return start, min(start + self._block_combinations, self._combination_count)
 
     def _inputs(self, number: int) -> Rows:
-        rows = Rows(combinations(self.factors, *self._span(number)), self._parsed)
+        rows = self._rows_of(combinations(self.factors, *self._span(number)))
         if not self.kind.rows_per_combination:
             return rows
         owner, position = runs(self._lengths(rows))
-        return Rows({**rows.take(owner).arrays, "position": position}, self._parsed)
+        return self._rows_of({**rows.take(owner).arrays, "position": position})
 
     def _results(self, number: int, inputs: Rows | None = None) -> Results:
         """The results of a block. If its `inputs` have been made already, passing them saves time."""
@@ -141,9 +141,9 @@ class Sweep(Source):
     def _results_by_row(self, rows: Rows) -> Results:
         good = self._good(rows.arrays)
         if good is None:
-            results = self.kind.kernel(self._with_members(rows), self.options)
+            results = self.kind.kernel(rows, self.options)
         elif good.any():
-            results = with_gaps(self.kind.kernel(self._with_members(rows.take(good)), self.options), good)
+            results = with_gaps(self.kind.kernel(rows.take(good), self.options), good)
         else:
             nothing = np.full(len(rows), np.nan)
             made = (column for column in self.columns if column.name not in self.kind.axes)
@@ -152,18 +152,9 @@ class Sweep(Source):
             }
         return {name: results[name] for name in self.schema.names if name in results}
 
-    def _with_members(self, rows: Rows) -> Rows:
-        """Replace each row that is a group by the rows of that group. With twins, the kernel looks them up."""
-        if self.kind.twins:
-            return replace(rows, members={own.key: own.members for own in self.lists if own.members})
-        for own in self.lists:
-            if own.members and own.key in rows.arrays:
-                sizes = own.members.sizes[rows[own.key]]
-                owner, position = runs(sizes)
-                member = own.members.starts[rows[own.key]][owner] + position
-                values = {name: values[member] for name, values in own.members.values.items()}
-                return Rows({**rows.take(owner).arrays, **values}, rows.parsed, sizes)
-        return rows
+    def _rows_of(self, arrays: Mapping[str, Array]) -> Rows:
+        grouped = {own.side: own.members for own in self.lists if own.members and own.key in arrays}
+        return Rows(arrays, self._parsed, grouped)
 
     def _table(self, rows: Rows, results: Results) -> pa.Table:
         cells = {**rows.arrays, **results}
@@ -193,9 +184,9 @@ class Sweep(Source):
         assert self.kind.rows_per_combination
         good = self._good(rows.arrays)
         if good is None:
-            return self.kind.rows_per_combination.length(self._with_members(rows), self.options)
+            return self.kind.rows_per_combination.length(rows, self.options)
         lengths = np.ones(len(rows), int)
-        lengths[good] = self.kind.rows_per_combination.length(self._with_members(rows.take(good)), self.options)
+        lengths[good] = self.kind.rows_per_combination.length(rows.take(good), self.options)
         return lengths
 
     def _type_of(self, column: Column) -> pa.DataType:
@@ -221,9 +212,7 @@ class Sweep(Source):
         if not rows_per_combination:
             return np.ones(1, int)
         keys = [own.key for own in self.lists if own.is_bad is not None]
-        return self._lengths(
-            Rows(combinations(self._factors_of([*rows_per_combination.depends_on, *keys])), self._parsed)
-        )
+        return self._lengths(self._rows_of(combinations(self._factors_of([*rows_per_combination.depends_on, *keys]))))
 
     @cached_property
     def _block_combinations(self) -> int:

@@ -1,8 +1,11 @@
 """The words that players use for rerolls, rules and strategies. Several tables' pages share them."""
 
+from collections.abc import Callable
+
 from rerolltables.notation.numerals import bare_number
 from rerolltables.notation.roll_parser import parse_roll
 from rerolltables.tables import common
+from rerolltables.tables.declare.kind import ValuesOf
 from rerolltables.tables.declare.presentation import Phrase
 
 _STRATEGIES = {
@@ -35,6 +38,12 @@ _RULES = {
     "unmodified": ("rerolling failures before the modifier", "rerolling successes before the modifier"),
     "push": ("rerolling failures other than 1s", "rerolling successes other than the top face"),
     "best": ("rerolling and keeping the best", "rerolling and keeping the worst"),
+}
+_WHEN_REROLLED = {
+    "failed": "it fails",
+    "ones": "it shows a 1",
+    "unmodified": "it fails both with and without the modifier",
+    "push": "it fails and is not a 1",
 }
 
 
@@ -92,6 +101,37 @@ def rerolling(rerolls: int, rule: str) -> str:
     if not rerolls:
         return "no reroll"
     return _RULES[rule][rerolls < 0] + (f" up to {abs(rerolls)} times" if abs(rerolls) > 1 else "")
+
+
+def reroll_of(dice: str, *axes: str) -> Callable[[ValuesOf], str]:
+    """What a reroll is, where it needs no choice. `axes` count the rerolls."""
+
+    def in_words(values_of: ValuesOf) -> str:
+        is_forced = any((count or 0) < 0 for name in axes or ("rerolls",) for count in values_of(name))
+        worse = "; a negative one keeps the worse" if is_forced else ""
+        return f"A reroll means rolling {dice} again, every time, and keeping the better roll{worse}."
+
+    return in_words
+
+
+def reroll_by_rule(values_of: ValuesOf) -> str:
+    rules = set(values_of("rule")) - {None}
+    if rules == {"best"}:
+        return reroll_of("a die")(values_of)
+    when = _WHEN_REROLLED[rules.pop()] if len(rules) == 1 else "its rule says so"
+    exception = ", except under the rule best" if "best" in rules else ""
+    forced = "; a negative one is forced on a good roll" if any((one or 0) < 0 for one in values_of("rerolls")) else ""
+    return f"A reroll means rolling a die again if {when}, and the new roll stands{exception}{forced}."
+
+
+def reroll_by_strategy(values_of: ValuesOf) -> str:
+    strategies = set(values_of("strategy"))
+    if strategies == {"whole_roll"}:
+        return "A reroll means rolling all the dice again if they fail, and the new roll stands."
+    whole = " (under whole roll, all of them)" if "whole_roll" in strategies else ""
+    return (
+        f"A reroll means rolling again one die that the strategy picks after the roll{whole}, and the new face stands."
+    )
 
 
 def rule_meaning(rule: str) -> str:

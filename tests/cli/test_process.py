@@ -78,7 +78,7 @@ def test_under_a_2_gb_cap_bad_input_is_refused_and_good_input_works():
         done = limited("-v 2000000", arguments)
         assert done.returncode == 2 and done.stderr.startswith("Error: ")
     done = limited("-v 2000000", ["opposed", "--offense-die", "1..300", "-o", "t.parquet"])
-    assert (done.returncode, done.stderr) == (0, "")
+    assert done.returncode == 0 and done.stderr.startswith("A reroll means") and done.stderr.count("\n") == 1
 
 
 @posix_only
@@ -113,7 +113,10 @@ def test_a_closed_stdout_is_one_message_or_no_matter():
 
     for arguments in ["faces"], ["calc", "d6 vs 3"], ["--help"]:
         assert closed(*arguments) == (2, "Error: cannot write the output: Bad file descriptor\n")
-    assert closed("faces", "-o", "t.csv") == (0, "") and Path("t.csv").exists()
+    assert (
+        closed("faces", "-o", "t.csv") == (0, f"{KINDS['faces'].reroll} Rules: faces start at 1.\n")
+        and Path("t.csv").exists()
+    )
 
 
 def test_a_closed_pipe_as_windows_reports_it_ends_quietly():

@@ -92,9 +92,9 @@ def test_every_table_can_be_sent_to_a_helper(name):
     assert pickle.loads(pickle.dumps(sweep)).block(0) == sweep.block(0)
 
 
-def test_the_workers_are_the_cores_that_loky_allows(monkeypatch):
-    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
-    assert (machine.count_workers(None), machine.count_workers(3)) == (1, 3)
+def test_the_workers_are_the_cores_that_the_process_may_use(monkeypatch):
+    monkeypatch.setattr("pyarrow.cpu_count", lambda: 5)
+    assert (machine.count_workers(None), machine.count_workers(3)) == (5, 3)
 
 
 def test_the_bar_moves_within_one_slow_block(monkeypatch):

@@ -295,7 +295,7 @@ def test_a_mixed_hit_roll_is_not_shown_as_automatic(ok, file):
     write_lists(SQUADS.replace("Burners", "Line"))
     ok(f"{BOTH} -o {file}")
     ok(f"pivot {file} -o grid.md")
-    assert "auto" not in Path("grid.md").read_text().partition("Assumed:")[0]  # a later note explains auto
+    assert "auto" not in Path("grid.md").read_text().partition("\n\n")[0]  # a later note explains auto
 
 
 def test_own_columns_named_like_new_ones_stay_so_in_an_older_file():

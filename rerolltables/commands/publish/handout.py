@@ -1,6 +1,7 @@
 """One page of a recipe's grids and charts, made for printing on A4 or Letter."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from rerolltables.commands.publish.entries import BuiltEntry
@@ -28,8 +29,8 @@ def handout_page(title: str, built: Sequence[BuiltEntry], has_index: bool) -> st
     for one in built:
         grid, output = one.grid, one.entry.output
         if grid and "html" in one.entry.formats:
-            places = output.places(1 if grid.grid.value.style == "percent" else 2)
-            parts = grid.printed_parts(places, output.decimal_comma)
+            grid = replace(grid, places=output.places(1 if grid.grid.value.style == "percent" else 2))
+            parts = grid.printed_parts(output.decimal_comma)
             notes = sentences(
                 grid.cells_note(with_name=False),
                 grid.legend,

@@ -23,7 +23,8 @@ from rerolltables.inputs.request import validate
 from rerolltables.inputs.resolve import resolve
 from rerolltables.rows.arrow_cells import to_arrow
 from rerolltables.rows.conditions import parse_number
-from rerolltables.rows.origin import ListKeys, Origin
+from rerolltables.rows.keys import Keys, ListKeys
+from rerolltables.rows.origin import Origin
 from rerolltables.rows.stream import Stream
 from rerolltables.tables.common import DIFFERENCES, PSUCCESS
 from rerolltables.tables.declare.columns import Column
@@ -63,7 +64,7 @@ def _table(
     return Stream.of(
         pa.table(cells),
         [_MATCHUP, *columns],
-        Origin(dice_rules=rules, lists=(ListKeys((_MATCHUP.name,), title="Matchups"),)),
+        Origin(dice_rules=rules, keys=Keys((ListKeys("Matchups", (_MATCHUP.name,)),))),
     )
 
 
@@ -89,4 +90,4 @@ def similar_table(text: str, within: str | float, rules: Mapping[str, Any]) -> S
     order = np.argsort(np.abs(gap), kind="stable")
     table = table.append_column(gap_column.name, to_arrow(gap, pa.float64())).take(order[np.abs(gap[order]) <= reach])
     note = f"Within {100 * reach:g}% of {headline(matchup, result)}, nearest first."
-    return Stream.of(table, [*stream.columns, gap_column], replace(stream.origin, command="", caption=note))
+    return Stream.of(table, [*stream.columns, gap_column], replace(stream.origin, question=None, caption=note))

@@ -36,7 +36,7 @@ SHIPPED = files("rerolltables.commands.recipes")
 GRID_FORMATS = ("md", "html")
 
 _DEFAULT_FORMATS = ["csv", "parquet", "xlsx", "html"]
-_LIST_KEYS = ("use", "ignore", "keep_going", "encoding")
+_LIST_KEYS = ("list_sides", "use", "ignore", "keep_going", "encoding")
 _COMMON_KEYS = ("table", "name", "title", "formats", "rows_from", *_LIST_KEYS, "where", "nearest", "vary")
 _OWN_KEYS = {
     "table": ("sort", "columns", "decimals", "decimal_comma", "question", "opens_at"),

@@ -10,7 +10,7 @@ import numpy as np
 from rerolltables.engine.arrays import Array
 from rerolltables.engine.totals.distribution import Distribution
 from rerolltables.engine.totals.roll_total import total_of
-from rerolltables.engine.wargames.editions import Edition
+from rerolltables.engine.wargames.editions import NOT_IN_EVERY_EDITION, Edition
 from rerolltables.notation.effects import ALL_BUT_CRITICALS, FAILURES, ONES, Effects, ParsedEffect, present_in
 from rerolltables.notation.rolls import Roll
 
@@ -64,13 +64,12 @@ def add_up(effects: Iterable[ParsedEffect], edition: Edition) -> Rules:
     amounts = defaultdict(list)
     for name, amount in _in_force(list(effects)):
         amounts["less_damage" if name == "damage" and amount < 0 else name].append(amount)
-    if amounts.pop("stealth", None) and edition.stealth:
-        name, change = edition.stealth
+    abilities = [name for name in NOT_IN_EVERY_EDITION if amounts.pop(name, None) and edition.has(name)]
+    for name, change in (edition.changes[ability] for ability in abilities if ability in edition.changes):
         amounts[name].append(change)
-    if amounts.pop("psychic", None) and "psychic" in edition.abilities:
+    if "psychic" in abilities:
         amounts["hit"] = [amount for amount in amounts["hit"] if amount > 0]
         amounts["ignores_cover"] = [1]
-    amounts.pop("companion", None)  # `buff_for` applies it
     totals = {name: sum(values) if name in _MODIFIERS else _strongest(name, values) for name, values in amounts.items()}
     if totals.pop("cover", 0) > totals.pop("ignores_cover", 0):
         name, change = edition.cover

@@ -1,6 +1,6 @@
 """Read the cells of a user's list as values of axes. Each distinct cell is read once; a range makes several rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
@@ -11,7 +11,6 @@ from rerolltables.engine.arrays import Array, runs
 from rerolltables.errors import InputError, Remedy, quoted
 from rerolltables.inputs.lists.header_names import axes_of
 from rerolltables.inputs.lists.sources import Source
-from rerolltables.inputs.request import Request
 from rerolltables.notation.numerals import plain_text
 from rerolltables.notation.sheet_cells import FOOTNOTE_MARKS, check_no_error, is_blank, text_of_cell
 from rerolltables.notation.shorthands import Shorthand
@@ -60,16 +59,18 @@ class AxisCells(NamedTuple):
         return np.array([row.get(name) for row in rows], object)[picks], np.array([name in row for row in rows])[picks]
 
 
-def read_cells(source: Source, request: Request, decimal_mark: str | None, is_output: bool) -> AxisCells:
+def read_cells(
+    source: Source, kind: Kind, ignored: Collection[str], decimal_mark: str | None, is_output: bool
+) -> AxisCells:
     distinct = pc.unique(source.cells)
     readings: list[Reading] = []
     errors = {}
     for code, cell in enumerate(distinct.to_pylist()):
         try:
             if isinstance(source.meaning, Shorthand):
-                readings.append(_read_notation(cell, source.meaning, request.kind))
+                readings.append(_read_notation(cell, source.meaning, kind))
             else:
-                readings.append(_read_cell(cell, source, request, decimal_mark, is_output))
+                readings.append(_read_cell(cell, source, kind, ignored, decimal_mark, is_output))
         except InputError as error:
             errors[code] = error.with_traceback(None)
             readings.append([{}])
@@ -93,9 +94,11 @@ def expand_ranges(columns: Sequence[AxisCells], length: int) -> tuple[Array, lis
     return places, picks[::-1]
 
 
-def _read_cell(cell: Any, source: Source, request: Request, decimal_mark: str | None, is_output: bool) -> Reading:
+def _read_cell(
+    cell: Any, source: Source, kind: Kind, ignored: Collection[str], decimal_mark: str | None, is_output: bool
+) -> Reading:
     name = source.meaning.name
-    axis = request.kind.list_axes[name]
+    axis = kind.list_axes[name]
     reader = axis.addend if source.is_added else axis
     if source.convert and not is_blank(cell):
         check_no_error(cell)
@@ -106,7 +109,7 @@ def _read_cell(cell: Any, source: Source, request: Request, decimal_mark: str | 
         remedy = Remedy("If the column is your own", "ignore", source.header, source.header)
         raise InputError(f"{quoted(text_of_cell(cell))} {advice}", remedies=[remedy] if axis.style != "text" else [])
     values = reader.expand(reader.cell_text(cell, decimal_mark)) if isinstance(cell, str) else [reader.value(cell)]
-    return [axis.reading(name, value, request.ignore) for value in values]
+    return [axis.reading(name, value, ignored) for value in values]
 
 
 def _is_empty(cell: object, axis: Axis) -> bool:

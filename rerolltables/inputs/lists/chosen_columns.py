@@ -16,16 +16,17 @@ from rerolltables.tables.declare.axes import Axis
 from rerolltables.tables.declare.columns import Column, normalize_name
 from rerolltables.tables.declare.deferred import pc
 
+_MAX_MARKS = 10  # in one header
 _JOINT = "\x1f"  # between the cells of several columns that are read as one
 
 
-def find_columns(lists: Sequence[Columns], wanted: str) -> dict[int, str]:
+def find_columns(lists: Sequence[Columns], wanted: str, among: Sequence[int] | None = None) -> dict[int, str]:
     """The header that `COLUMN` or `FILE:COLUMN` names, by the index of each list that has it."""
     for same in (str, normalize_name):
         found: dict[int, str] = {}
-        for number, one in enumerate(lists):
-            prefixes = _prefixes(one.sheet.name, number)
-            for header in one.sheet.table.column_names:
+        for number in range(len(lists)) if among is None else among:
+            prefixes = _prefixes(lists[number].sheet.name, number)
+            for header in lists[number].sheet.table.column_names:
                 if same(wanted) in (same(prefix + header) for prefix in prefixes):
                     found.setdefault(number, header)
         if found:
@@ -42,11 +43,10 @@ def unknown_column(lists: Sequence[Columns], wanted: str) -> InputError:
 def chosen_sources(lists: Sequence[Columns], meaning: Meaning, wanted: str) -> dict[int, list[Source]]:
     """What `AXIS=wanted` takes from each list that has those columns. `A+B` adds the column B to A."""
     axis = meaning.axis if isinstance(meaning, Column) else None
-    is_sum = axis and "+" in wanted and not _has_header(lists, wanted)
-    parts = [part.strip() for part in wanted.split("+")] if is_sum else [wanted]
+    parts = split_at("+", wanted, lists) if axis else [wanted]
     headers_of_parts = []
     for part in parts:
-        if not (headers := find_columns(lists, part) or _with_ability(lists, part.rpartition(":")[2], axis)):
+        if not (headers := find_columns(lists, part) or _with_ability(lists, part, axis)):
             if axis and axis.abilities and ability_column(part):
                 raise InputError(f"no list has a column for {part}, with its score, its modifier or its save")
             raise unknown_column(lists, part)
@@ -56,16 +56,25 @@ def chosen_sources(lists: Sequence[Columns], meaning: Meaning, wanted: str) -> d
         raise InputError(f"the columns of {wanted} are not all in one list")
     return {
         number: [
-            _source(lists[number], headers[number], meaning, axis)._replace(is_added=place > 0, is_chosen=True)
+            named_source(lists[number], headers[number], meaning)._replace(is_added=place > 0, by="user")
             for place, headers in enumerate(headers_of_parts)
         ]
         for number in numbers
     }
 
 
-def _has_header(lists: Sequence[Columns], wanted: str) -> bool:
-    """Whether a plus is part of a header, and so is not a sum."""
-    return any("+" in header for header in find_columns(lists, wanted).values())
+def split_at(mark: str, text: str, lists: Sequence[Columns]) -> list[str]:
+    """The names in `A+B` or `A,B`. A mark that is part of a header, as in `+Dmg`, does not separate."""
+    pieces, names = text.split(mark), []
+    while pieces:
+        runs = (mark.join(pieces[:count]).strip() for count in range(min(len(pieces), _MAX_MARKS), 1, -1))
+        names.append(next((run for run in runs if _is_one_header(run, mark, lists)), pieces[0].strip()))
+        del pieces[: names[-1].count(mark) + 1]
+    return names
+
+
+def _is_one_header(text: str, mark: str, lists: Sequence[Columns]) -> bool:
+    return any(header.count(mark) == text.count(mark) for header in find_columns(lists, text).values())
 
 
 def _prefixes(file: str, number: int) -> list[str]:
@@ -75,13 +84,17 @@ def _prefixes(file: str, number: int) -> list[str]:
 
 def _with_ability(lists: Sequence[Columns], wanted: str, axis: Axis | None) -> dict[int, str]:
     """The lists that say anything about an ability like `dex`, which is not itself a header."""
-    ability = ability_column(wanted)
+    file, colon, name = wanted.rpartition(":")
+    ability = ability_column(name)
     if not (axis and axis.abilities and ability and ability.holds == "score"):
         return {}
-    return {number: wanted for number, one in enumerate(lists) if _ability_headers(one, ability.ability, axis)}
+    named = [number for number, one in enumerate(lists) if file + colon in _prefixes(one.sheet.name, number)]
+    return {number: name for number in named if _ability_headers(lists[number], ability.ability, axis)}
 
 
-def _source(one: Columns, header: str, meaning: Meaning, axis: Axis | None) -> Source:
+def named_source(one: Columns, header: str, meaning: Meaning) -> Source:
+    """What the user means by a header, or by an alias."""
+    axis = meaning.axis if isinstance(meaning, Column) else None
     ability = ability_column(header)
     if not (axis and axis.abilities and ability and ability.holds == "score"):
         return Source(header, meaning, one.sheet.table[header], convert=axis.converter(header) if axis else None)
@@ -100,7 +113,7 @@ def _source(one: Columns, header: str, meaning: Meaning, axis: Axis | None) -> S
         convert=convert,
         other_headers=tuple(headers[:-1]),
         stays=True,
-        ability=ability.ability,
+        alias=ability.ability,
         note=f"{axis.label} takes {', or else '.join(ways)}." if is_score or len(headers) > 1 else "",
     )
 

@@ -1,68 +1,94 @@
 """The options that name one of the user's own columns: finding that column, and reading costs from it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
-from rerolltables.errors import InputError, quoted, unknown
+from rerolltables.errors import InputError, blame_keyword, quoted, unknown
+from rerolltables.inputs.lists.chosen_columns import find_columns, split_at
+from rerolltables.inputs.lists.sources import Columns
 from rerolltables.inputs.lists.users_list import UsersList
+from rerolltables.inputs.request import Request
 from rerolltables.notation.sheet_cells import is_blank
-from rerolltables.tables.declare.columns import normalize_name, split_names
+from rerolltables.rows.question import Role
+from rerolltables.tables.declare.columns import COST, TOGETHER, normalize_name
+from rerolltables.tables.declare.kind import Kind
 from rerolltables.tables.declare.number_axis import Numbers
 
+_LEVEL_HEADERS = ("level", "lvl", "characterlevel")
 _COST = Numbers("Cost", "", 0, 10**9, fractional=True, empty="none", other_spellings=(("-", None), ("n/a", None)))
 
 
-def find_own_column(lists: Sequence[UsersList], wanted: str) -> tuple[int, str]:
+def with_column_options(lists: Sequence[Columns], request: Request) -> list[Columns]:
+    """Give their roles to the columns that `cost` and `together` name."""
+    named: list[set[tuple[str, Role]]] = [set() for _ in lists]
+    for wanted in request.given.get(COST, ()):
+        with blame_keyword(COST):
+            number, header = _find_own_column(lists, wanted, range(len(lists)))
+        named[number].add((header, Role("cost", by="user")))
+    for wanted in request.given.get(TOGETHER, ()):
+        with blame_keyword(TOGETHER):
+            for number, header in _columns_of_groups(lists, wanted, request.kind):
+                named[number].add((header, Role("together", by="user")))
+    return [_with_levels(_with_roles(one, roles)) for one, roles in zip(lists, named, strict=True)]
+
+
+def _with_roles(one: Columns, roles: set[tuple[str, Role]]) -> Columns:
+    return replace(one, roles=one.roles - {(header, Role("own")) for header, _ in roles} | roles) if roles else one
+
+
+def _with_levels(one: Columns) -> Columns:
+    """A build at one level never attacks together with itself at another."""
+    levels = [header for header in one.undecided if normalize_name(header) in _LEVEL_HEADERS]
+    return _with_roles(one, {(header, Role("together")) for header in levels if one.headers_for("together")})
+
+
+def _columns_of_groups(lists: Sequence[Columns], wanted: str, kind: Kind) -> Iterator[tuple[int, str]]:
+    """The columns in `Build,Level`. If both sides can have groups, a name counts in each list that has it."""
+    numbers: Sequence[int] = range(len(lists))
+    for name in filter(None, split_at(",", wanted, lists)):
+        number, header = _find_own_column(lists, name, numbers)
+        if len(kind.grouping) > 1:
+            for other in numbers:
+                with suppress(InputError):
+                    yield _find_own_column(lists, name, [other])
+        elif lists[number].side == "defender":
+            raise InputError(f"{lists[number].sheet.name} describes the targets; name a column of the list of attacks")
+        else:
+            numbers = [number]
+            yield number, header
+
+
+def _find_own_column(lists: Sequence[Columns], wanted: str, among: Sequence[int]) -> tuple[int, str]:
     """The list's index and the header that a user means. If several lists have it, the defenders' comes last."""
-    in_order = sorted(range(len(lists)), key=lambda number: lists[number].columns.side == "defender")
-    columns = [(number, header) for number in in_order for header in lists[number].sheet.table.column_names]
     axes = {
         (number, header): source.meaning.name
-        for number, one in enumerate(lists)
-        for source in one.columns.sources
+        for number in among
+        for source in lists[number].sources
         for header in source.headers
         if not source.stays
     }
-    for same in (str, normalize_name):
-        for column in columns:
-            if column not in axes and same(column[1]) == same(wanted):
-                return column
-    for (_, header), axis in axes.items():
-        if normalize_name(header) == normalize_name(wanted):
-            raise InputError(f"the column {quoted(header)} is read as {axis}; name one of your other columns")
-    raise unknown("column", wanted, dict.fromkeys(column[1] for column in columns if column not in axes))
+    found = list(find_columns(lists, wanted, among).items())
+    if own := [column for column in found if column not in axes]:
+        return min(own, key=lambda column: lists[column[0]].side == "defender")
+    if found:
+        raise InputError(
+            f"the column {quoted(found[0][1])} is read as {axes[found[0]]}; name one of your other columns"
+        )
+    headers = ((number, header) for number in among for header in lists[number].sheet.table.column_names)
+    raise unknown("column", wanted, dict.fromkeys(column[1] for column in headers if column not in axes))
 
 
-def find_own_columns(lists: Sequence[UsersList], wanted: str, *, in_each: bool) -> dict[int, list[str]]:
-    """Like `find_own_column`, for one header or for several, as in `Build,Level`, by the index of their list.
-
-    They are all in one list, unless each is to be found `in_each` list that has it.
-    """
-    is_one_header = any(wanted in one.sheet.table.column_names for one in lists)
-    names = [wanted] if is_one_header else split_names(wanted) or [wanted]
-    if not in_each:
-        number = find_own_column(lists, names[0])[0]
-        return {number: [find_own_column([lists[number]], name)[1] for name in names]}
-    found: dict[int, list[str]] = {}
-    for name in names:
-        find_own_column(lists, name)  # it must be in at least one
-        for number, one in enumerate(lists):
-            with suppress(InputError):
-                found[number] = [*found.get(number, ()), find_own_column([one], name)[1]]
-    return found
-
-
-def with_costs(one: UsersList, header: str, is_grouped: bool) -> UsersList:
+def with_costs(one: UsersList, header: str) -> UsersList:
     """Read the cost of each row, with NaN for an empty cell. A cell that cannot be read makes its row a bad one.
 
     Costs add up within a group, so there a cell that is merged over several rows counts only once.
     """
     costs, errors = np.full(len(one), np.nan), []
     for row, cell in enumerate(one.cells(header).to_pylist()):
-        is_repeat = is_grouped and (one.row_number(row), header) in one.sheet.merged
+        is_repeat = one.group_headers and (one.row_number(row), header) in one.sheet.merged
         if is_blank(cell) or is_repeat or one.is_total[row]:
             continue
         try:
@@ -70,4 +96,4 @@ def with_costs(one: UsersList, header: str, is_grouped: bool) -> UsersList:
             costs[row] = _COST.parsed(_COST.value(text))
         except InputError as error:
             errors.append((row, error, header))
-    return replace(one, cost_header=header, costs=costs).with_faults(errors)
+    return replace(one, costs=costs).with_faults(errors)

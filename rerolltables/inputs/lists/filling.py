@@ -74,7 +74,7 @@ def _with_whole_axes(
             stated[~is_stated] = _placeholder(axis, setting)
             if filler:
                 stated[is_empty & is_needed] = filler[0]
-                if (is_empty & is_checked).any() and not implied and not one.is_output:
+                if (is_empty & is_checked).any() and setting.source == "option" and not (implied or one.is_output):
                     notes.append(f"The empty cells of {source.header} count as {axis.in_words(filler[0])}.")
             else:
                 sample = setting.sample(axis)

@@ -13,24 +13,16 @@ from rerolltables.inputs.lists.users_list import RowError, UsersList
 from rerolltables.notation.sheet_cells import is_blank
 from rerolltables.rows.factors import Factor, OwnList
 from rerolltables.tables.declare.axes import Value
-from rerolltables.tables.declare.columns import normalize_name
 from rerolltables.tables.declare.kernel_rows import Members
 from rerolltables.tables.declare.kind import Grouping, Kind
 
-_LEVEL_HEADERS = ("level", "lvl", "characterlevel")
 
-
-def with_groups(
-    one: UsersList, headers: Sequence[str], kind: Kind, elsewhere: Mapping[str, Sequence[Value]]
-) -> UsersList:
+def with_groups(one: UsersList, kind: Kind, elsewhere: Mapping[str, Sequence[Value]]) -> UsersList:
     """Find the groups, in the order of their first rows. A row of totals belongs to none.
 
     A group whose rows cannot act together gets a fault. `elsewhere` has the values of the other axes.
     """
-    assert kind.grouping
-    # A build at one level never attacks together with itself at another.
-    levels = [header for header in one.columns.free if normalize_name(header) in _LEVEL_HEADERS]
-    headers = tuple(dict.fromkeys([*headers, *levels]))
+    headers, grouping = one.group_headers, kind.grouping[one.acting_side]
     keys = list(zip(*(one.cells(header).to_pylist() for header in headers), strict=True))
     rows_by_key: dict[tuple[str, ...], list[int]] = {}
     errors: list[RowError] = []
@@ -42,15 +34,14 @@ def with_groups(
         if not blanks:  # such a row may belong to the group above, so that gets no results without it
             key = tuple(" ".join(str(cell).casefold().split()) for cell in keys[row])
         rows_by_key.setdefault(key, []).append(row)
-    one = replace(one, group_headers=headers, groups=tuple(rows_by_key.values())).with_faults(errors)
+    one = replace(one, groups=tuple(rows_by_key.values())).with_faults(errors)
 
     errors = []
-    shared = [*kind.grouping.shared, *(() if one.columns.side == "defender" else kind.twins.values())]
     is_ambiguous = all(_repeats_its_cost(one, rows) for rows in one.groups if len(rows) > 1)
     for rows in (rows for rows in one.groups if one.faults.keys().isdisjoint(rows)):
         try:
-            _check_rows(one, rows, shared)
-            _check_limit(one, rows, kind, kind.grouping, elsewhere)
+            _check_rows(one, rows, grouping.shared)
+            _check_limit(one, rows, kind, grouping, elsewhere)
             if is_ambiguous and len(rows) > 1:
                 raise InputError(
                     f"every row has the same {one.cost_header}, which may be the whole group's cost or each row's. "
@@ -80,7 +71,7 @@ def _check_rows(one: UsersList, rows: Sequence[int], shared: Sequence[str]) -> N
 def _check_limit(
     one: UsersList, rows: Sequence[int], kind: Kind, grouping: Grouping, elsewhere: Mapping[str, Sequence[Value]]
 ) -> None:
-    names = [kind.twins[name] if one.columns.side == "defender" else name for name in grouping.limit.axes]
+    names = grouping.limit.axes
     others = [name for name in names if name not in one.values]
     for combination in product(*(dict.fromkeys(elsewhere[name]) for name in others)):
         columns = {name: [value] * len(rows) for name, value in zip(others, combination, strict=True)}
@@ -116,9 +107,9 @@ def by_group(one: UsersList, own: OwnList, by_row: Factor) -> tuple[OwnList, dic
         totals = np.add.reduceat(np.nan_to_num(costs[order]), starts)
         costs = np.where(in_any_row(~np.isnan(costs)), totals, np.nan)
 
-    members = Members(starts, sizes, {name: values[order] for name, values in by_row.items()})
+    members = Members(own.key, starts, sizes, {name: values[order] for name, values in by_row.items()})
     factor = {name: values[first] for name, values in by_row.items()}
-    return OwnList(own.key, pa.table(cells), problems, hidden, members), factor, costs
+    return OwnList(own.key, pa.table(cells), problems, hidden, members, one.acting_side), factor, costs
 
 
 def _problem(one: UsersList, rows: Sequence[int]) -> str | None:

@@ -4,20 +4,25 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from rerolltables.inputs.lists.header_names import Candidate, HeaderMatch
+from rerolltables.inputs.request import Request
 from rerolltables.notation.matchup_text import Side
 
 _WEIGHT_OF_A_CHOICE = 100  # a column that --use names outweighs any number of headers
 
 
-def find_sides(lists: Sequence[Sequence[Candidate]]) -> list[Side | None]:
+def find_sides(lists: Sequence[Sequence[Candidate]], request: Request) -> list[Side | None]:
     """The side of each list, from what its headers could mean. It is None where they do not tell.
 
     A single list has a side if none of its headers belongs only to the other side. Two lists take the sides that
     explain most of their headers, and in a tie the first attacks.
     """
+    if request.kind.twins and len(lists) == 2:
+        return ["attacker", "defender"]
+    if request.kind.twins and len(lists) == 1 and _is_a_list_of_foes(lists[0], request):
+        return ["defender"]
     if _use_exact_keywords(lists):
         return [None] * len(lists)
-    evidence = [_count_evidence(candidates) for candidates in lists]
+    evidence = [count_evidence(candidates) for candidates in lists]
     if len(lists) == 1 and len(evidence[0]) == 1:
         return [*evidence[0]]
     if len(lists) != 2:
@@ -30,6 +35,14 @@ def find_sides(lists: Sequence[Sequence[Candidate]]) -> list[Side | None]:
     orders: list[list[Side | None]] = [["attacker", "defender"], ["defender", "attacker"]]
     best = max(orders, key=score)
     return best if score(best) else [None, None]
+
+
+def _is_a_list_of_foes(candidates: Sequence[Candidate], request: Request) -> bool:
+    """Where both sides are alike, a lone list is the defender's if the options describe the attacker."""
+    twins = request.kind.twins
+    examples = [name for name in twins if request.kind.parameters[name].is_example]
+    ours, theirs = (sum(name in request.given for name in names) for names in (examples, twins.values()))
+    return ours > max(theirs, 1) and not any(one.meaning.name in twins.values() for one in candidates)
 
 
 def _use_exact_keywords(lists: Sequence[Sequence[Candidate]]) -> bool:
@@ -46,7 +59,7 @@ def _is_exact(candidate: Candidate) -> bool:
     return candidate.match == HeaderMatch.NAME and candidate.header == candidate.meaning.name
 
 
-def _count_evidence(candidates: Sequence[Candidate]) -> Counter[Side | None]:
+def count_evidence(candidates: Sequence[Candidate]) -> Counter[Side | None]:
     """For each side, how many headers can only be that side's."""
     by_header: dict[str, list[Candidate]] = defaultdict(list)
     for candidate in candidates:

@@ -1,24 +1,21 @@
 """Decide which columns of a user's lists are which axes."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-import pyarrow as pa
-
-from rerolltables.errors import InputError, Remedy, blame, blame_keyword, listed, quoted
+from rerolltables.errors import InputError, blame, blame_keyword, listed, quoted
 from rerolltables.inputs.lists.chosen_columns import chosen_sources, find_columns
 from rerolltables.inputs.lists.header_names import Candidate, HeaderMatch, axes_of, find_candidates, meanings_of
-from rerolltables.inputs.lists.list_sides import find_sides
-from rerolltables.inputs.lists.sources import Columns, Source
+from rerolltables.inputs.lists.list_sides import count_evidence, find_sides
+from rerolltables.inputs.lists.roles import source_by_cells, whole_source, with_earlier_roles
+from rerolltables.inputs.lists.sources import IGNORED, Columns, Source
 from rerolltables.inputs.request import Request
 from rerolltables.notation.matchup_text import Side
 from rerolltables.notation.numerals import plain_text
-from rerolltables.notation.sheet_cells import is_blank, is_placeholder
-from rerolltables.tables.declare.axes import Text
+from rerolltables.notation.sheet_cells import is_blank
 from rerolltables.tables.declare.columns import Column, normalize_name
-
-IS_GIVEN = "is given"  # how the reason ends, if an option overrules a column
+from rerolltables.tables.declare.kind import Kind
 
 _BY_ITS_OWN_NAME = (HeaderMatch.NAME, HeaderMatch.NAME_AND_UNIT)
 
@@ -28,35 +25,33 @@ def expected_names(request: Request) -> set[str]:
     kind = request.kind
     names = [*(column.name for column in kind.columns()), *meanings_of(kind)]
     names += [header for axis in kind.axes.values() for header in axis.headers]
+    names += [header for one in request.earlier for header, _ in one.chosen("axis", "part")]
     for chosen in request.use.values():
         names += [name for part in (chosen, *chosen.split("+")) for name in (part, part.rpartition(":")[2])]
     return {normalize_name(name) for name in names} - {""}
 
 
 def match_columns(unmatched: Sequence[Columns], request: Request) -> list[Columns]:
-    """Find each list's side, and the columns that give its axes."""
-    ignored = [find_columns(unmatched, name) for name in request.ignore]
-    if request.kind.twins:
-        _ask_whose_column(ignored, request)
-    lists = [
-        replace(one, ignored=frozenset(found[number] for found in ignored if number in found))
-        for number, one in enumerate(unmatched)
-    ]
-    meanings = meanings_of(request.kind)
+    """Find each list's side, and the columns that give its axes. What an earlier question decided stays."""
+    lists, meanings = _with_ignored(unmatched, request), meanings_of(request.kind)
     with blame_keyword("use"):
         chosen = {name: chosen_sources(lists, meanings[name], wanted) for name, wanted in request.use.items() if wanted}
-    candidates = _find_candidates(lists, request)
-    for name, by_list in chosen.items():
-        for number, sources in by_list.items():
-            candidates[number].append(Candidate(sources[0].header, meanings[name], HeaderMatch.CHOSEN))
-    evidence = [
-        [candidate for candidate in found if not _is_overruled(one, candidate, request)]
-        for one, found in zip(lists, candidates, strict=True)
+    for number, earlier in enumerate(request.earlier):
+        sources = (source for by_list in chosen.values() for source in by_list.get(number, ()))
+        named = {header for source in sources for header in source.headers}
+        has_moved = bool(request.sides) and earlier.side not in (None, request.sides[number])
+        lists[number] = with_earlier_roles(lists[number], earlier, request, named, is_on_another_side=has_moved)
+    choices = [
+        [
+            Candidate(one[number][0].header, meanings[name], HeaderMatch.CHOSEN)
+            for name, one in chosen.items()
+            if number in one
+        ]
+        for number in range(len(lists))
     ]
-    sides = find_sides(evidence if len(lists) == 1 else candidates)
-    if request.kind.twins and len(lists) == 2:
-        sides = ["attacker", "defender"]
-    lists = [replace(one, side=side) for one, side in zip(lists, request.sides or sides, strict=True)]
+    lists = _with_sides(lists, choices, request)
+    candidates, idle = _find_candidates(lists, request)
+    candidates = [found + more for found, more in zip(candidates, choices, strict=True)]
 
     # Columns named by `use` go first, then those for the list's own side, and within those the most certain matches.
     ranked = [(number, candidate) for number, found in enumerate(candidates) for candidate in found]
@@ -64,67 +59,93 @@ def match_columns(unmatched: Sequence[Columns], request: Request) -> list[Column
     for number, candidate in ranked:
         one, name = lists[number], candidate.meaning.name
         if candidate.match == HeaderMatch.CHOSEN:
-            sources = [] if any(other.source_of(name) for other in lists) else chosen[name][number]
+            found = [] if any(other.source_of(name) for other in lists) else chosen[name][number]
         elif _can_take(one, candidate, lists, request) and not _is_only_a_label(one, candidate, candidates[number]):
             with blame(one.sheet.name):
-                sources = [_source(one, candidate, candidates[number])]
+                found = [_source(one, candidate, candidates[number])]
         else:
-            sources = []
-        lists[number] = replace(one, sources=(*one.sources, *sources)) if sources else one
+            found = []
+        lists[number] = replace(one, sources=(*one.sources, *found)) if found else one
 
-    for number, found in enumerate(candidates):
-        one = replace(lists[number], described=_described_sides(lists[number], request))
+    for number, one in enumerate(lists):
+        one = replace(one, described=_described_sides(one, request), idle=frozenset(idle[number]))
         one = replace(one, sources=(*one.sources, *_other_sources(one, lists, request)))
         places = {header: place for place, header in enumerate(one.sheet.table.column_names)}
-        sources = sorted(one.sources, key=lambda source: (source.is_added, places[source.header]))
-        reasons = {
-            candidate.header: _why_passed_over(one, candidate, request)
-            for candidate in sorted(found, key=lambda candidate: not _is_opposite(one, candidate))
-            if candidate.header not in one.used
-        }
-        lists[number] = replace(one, sources=tuple(sources), passed_over=reasons)
+        in_order = sorted(one.sources, key=lambda source: (source.is_added, places[source.header]))
+        lists[number] = _with_passed_over(replace(one, sources=tuple(in_order)), candidates[number], request)
     return lists
 
 
-def _ask_whose_column(ignored: Sequence[Mapping[int, str]], request: Request) -> None:
-    """Where both sides are alike, so are their headers, and one that is to be left out may be meant for one list."""
-    for header in (found[0] for found in ignored if len(found) > 1):
+def is_chosen(name: str, lists: Sequence[Columns], request: Request) -> bool:
+    """Whether the user has said which column gives an axis, or that none does."""
+    return name in request.use or any(
+        one.meaning.name == name and one.is_chosen for some in lists for one in some.sources
+    )
+
+
+def _with_ignored(lists: Sequence[Columns], request: Request) -> list[Columns]:
+    """A name in `ignore` is a column if any list has it, and otherwise a word."""
+    columns = {name: find_columns(lists, name) for name in request.ignore}
+    words = frozenset(name for name, found in columns.items() if not found)
+    for header in (found[0] for found in columns.values() if len(found) > 1 and request.kind.twins):
+        # Where both sides are alike, so are their headers, and the name may be meant for only one list.
         if find_candidates([header], meanings_of(request.kind).values()):
             advice = f"Write 1:{header} for the first, or 2:{header} for the second"
             raise InputError(f"both lists have the column {header}. {advice}", keywords=["ignore"])
-
-
-def _find_candidates(lists: Sequence[Columns], request: Request) -> list[list[Candidate]]:
-    """All that each list's headers could mean, except an axis that needs another which nothing gives."""
-    automatic = [meaning for name, meaning in meanings_of(request.kind).items() if name not in request.use]
-    candidates = [find_candidates(one.free, automatic) for one in lists]
-    if request.kind.twins and lists and _is_last_the_defenders(candidates, request):
-        candidates[-1] = _as_the_defenders(lists[-1], request)
-    available = {*request.given, *request.use, *(one.meaning.name for found in candidates for one in found)}
-    unneeded = {name for name, axis in request.kind.axes.items() if axis.needs and axis.needs not in available}
-    return [[one for one in found if one.meaning.name not in unneeded] for found in candidates]
-
-
-def _is_last_the_defenders(candidates: Sequence[Sequence[Candidate]], request: Request) -> bool:
-    """Where both sides are alike, a second list is the defender's. So is a lone one, if options describe the other."""
-    if request.sides:
-        return request.sides[-1] == "defender"
-    if len(candidates) > 1:
-        return True
-    examples = [name for name in request.kind.twins if request.kind.parameters[name].is_example]
-    ours, theirs = (sum(name in request.given for name in names) for names in (examples, request.kind.twins.values()))
-    has_both_sides = any(one.meaning.name in request.kind.twins.values() for one in candidates[0])
-    return ours > max(theirs, 1) and not has_both_sides
-
-
-def _as_the_defenders(one: Columns, request: Request) -> list[Candidate]:
-    """A header for an axis of the attacker stands for its twin."""
-    meanings, twins = meanings_of(request.kind), request.kind.twins
-    found = [
-        candidate._replace(meaning=meanings[twins.get(candidate.meaning.name, candidate.meaning.name)])
-        for candidate in find_candidates(one.free, meanings.values())
+    return [
+        replace(
+            one, roles=frozenset((found[at], IGNORED) for found in columns.values() if at in found), ignored_words=words
+        )
+        for at, one in enumerate(lists)
     ]
-    return [one for one in found if one.side != "attacker" and one.meaning.name not in request.use]
+
+
+def _with_sides(lists: Sequence[Columns], choices: Sequence[list[Candidate]], request: Request) -> list[Columns]:
+    """The sides that the user states, or else those that are recorded, or else those that the headers show."""
+    candidates = [found + more for found, more in zip(_find_candidates(lists, request)[0], choices, strict=True)]
+    if len(lists) == 1:
+        candidates = [[one for one in candidates[0] if not _is_overruled(lists[0], one, request)]]
+    stated = request.sides or [one.side for one in request.earlier]
+    if stated and None not in stated:
+        sides = [None if side == "both" else side for side in stated]
+        are_chosen = [True] * len(lists) if request.sides else [one.is_side_chosen for one in request.earlier]
+        if are_chosen == [False] and _has_gained_the_other_side(sides[0], candidates[0], request.kind):
+            sides = [None]
+    else:
+        sides, are_chosen = find_sides(candidates, request), [False] * len(lists)
+    return [replace(one, side=sides[at], is_side_chosen=are_chosen[at]) for at, one in enumerate(lists)]
+
+
+def _has_gained_the_other_side(side: Side | None, new: Sequence[Candidate], kind: Kind) -> bool:
+    """A lone list of builds that gets a column AC then describes both sides. A list of foes has no other side."""
+    return not (kind.twins and side == "defender") and bool(count_evidence(new).keys() - {side})
+
+
+def _find_candidates(lists: Sequence[Columns], request: Request) -> tuple[list[list[Candidate]], list[set[str]]]:
+    """All that each list's headers could mean, and apart from that the headers of axes that can play no part."""
+    candidates = [
+        [
+            found
+            for found in _meanings_of_headers(one, request.kind)
+            if not is_chosen(found.meaning.name, lists, request)
+        ]
+        for one in lists
+    ]
+    available = {*request.given, *request.use, *(name for one in lists for name in one.axes)}
+    available |= {one.meaning.name for found in candidates for one in found}
+    unneeded = {name for name, axis in request.kind.axes.items() if axis.needs and axis.needs not in available}
+    idle = [{one.header for one in found if one.meaning.name in unneeded} for found in candidates]
+    return [[one for one in found if one.meaning.name not in unneeded] for found in candidates], idle
+
+
+def _meanings_of_headers(one: Columns, kind: Kind) -> list[Candidate]:
+    """Where both sides are alike, a header in the defender's list for an axis of the attacker stands for its twin."""
+    meanings = meanings_of(kind)
+    found = find_candidates(one.undecided, meanings.values())
+    if not (kind.twins and one.side == "defender"):
+        return found
+    found = [each._replace(meaning=meanings[kind.twins.get(each.meaning.name, each.meaning.name)]) for each in found]
+    return [each for each in found if each.side != "attacker"]
 
 
 def _rank(one: Columns, candidate: Candidate, others: Sequence[Candidate]) -> tuple[int, ...]:
@@ -142,7 +163,7 @@ def _is_opposite(one: Columns, candidate: Candidate) -> bool:
 def _is_overruled(one: Columns, candidate: Candidate, request: Request) -> bool:
     """An option overrules a column whose header is not the axis's own name, unless it has empty cells to fill."""
     header, meaning, match = candidate
-    if match in (HeaderMatch.CHOSEN, *_BY_ITS_OWN_NAME) or request.given.keys().isdisjoint(axes_of(meaning)):
+    if match in (HeaderMatch.CHOSEN, *_BY_ITS_OWN_NAME) or request.newly_given.isdisjoint(axes_of(meaning)):
         return False
     return not (isinstance(meaning, Column) and any(map(is_blank, one.sheet.table[header].unique().to_pylist())))
 
@@ -163,26 +184,15 @@ def _can_take(one: Columns, candidate: Candidate, lists: Sequence[Columns], requ
 
 
 def _source(one: Columns, candidate: Candidate, candidates: Sequence[Candidate]) -> Source:
-    """Columns that fit an axis equally well are read as one, if each row fills only one, as with BS and WS."""
     header, meaning, match = candidate
-    table, name, axis = one.sheet.table, meaning.name, meaning.axis if isinstance(meaning, Column) else None
+    name, axis = meaning.name, meaning.axis if isinstance(meaning, Column) else None
     if axis and axis.joins_columns:
-        return Source(header, meaning, table[header], is_added=name in one.axes)
+        return whole_source(one, [header], meaning)._replace(is_added=name in one.axes)
     equals = [other.header for other in candidates if other[1:] == candidate[1:] and other.header not in one.used]
     equals = [other for other in equals if not _is_only_a_label(one, candidate._replace(header=other), candidates)]
-    if len(equals) < 2:
-        return Source(header, meaning, table[header], convert=axis.converter(header) if axis else None)
-    if match != HeaderMatch.OTHER_NAME:
+    if len(equals) > 1 and match != HeaderMatch.OTHER_NAME:
         raise InputError(f"two columns are both {name}; remove or rename {quoted(equals[1])}", keywords=[name])
-    rows = zip(*(table[other].to_pylist() for other in equals), strict=True)
-    filled = [[cell for cell in row if not is_placeholder(cell)] or [row[0] or row[1]] for row in rows]
-    if any(len(cells) > 1 for cells in filled):
-        remedies = [Remedy(f"For {other}", "use", f"{name}={other}", other) for other in equals]
-        if isinstance(axis, Text):
-            remedies.append(Remedy("If they add up", "use", f"{name}={'+'.join(equals)}", header))
-        raise InputError(f"{listed(equals)} could each be {name}", keywords=[name], remedies=remedies)
-    cells = pa.chunked_array([[None if cell is None else str(cell) for (cell,) in filled]], pa.string())
-    return Source(header, meaning, cells, other_headers=tuple(other for other in equals if other != header))
+    return whole_source(one, equals if len(equals) > 1 else [header], meaning)
 
 
 def _is_only_a_label(one: Columns, candidate: Candidate, candidates: Sequence[Candidate]) -> bool:
@@ -207,25 +217,30 @@ def _described_sides(one: Columns, request: Request) -> frozenset[Side]:
 def _other_sources(one: Columns, lists: Sequence[Columns], request: Request) -> list[Source]:
     """The columns that give an axis only because of what is in their cells, like Attack over +5, or Lethal Hits."""
     sources: list[Source] = []
-    for header in one.free:
+    for header in one.undecided:
         for name, axis in request.kind.axes.items():
             if axis.side not in one.described or request.use.get(name) == "":
                 continue
-            meaning, cells = Column.of_axis(name, axis), one.sheet.table[header]
-            if reader := axis.column_reader(header, one.texts(header)):
-                if not (reader.says_more and name in request.given):
-                    sources.append(Source(header, meaning, cells, True, convert=reader.read, stays=reader.says_more))
+            meaning = Column.of_axis(name, axis)
+            if source := source_by_cells(one, header, name, axis):
+                if not (source.stays and name in request.given):
+                    sources.append(source)
                 break
             is_taken = any(name in other.axes for other in lists) or any(other.meaning == meaning for other in sources)
             is_open = one.side == axis.side and not is_taken and name not in request.given
             is_named = normalize_name(header) in map(normalize_name, axis.signed_headers)
             if is_open and is_named and all(re.fullmatch(r"[+-]\d*", plain_text(text)) for text in one.texts(header)):
-                sources.append(Source(header, meaning, cells))
+                sources.append(whole_source(one, [header], meaning)._replace(by="cells"))
     return sources
 
 
-def _why_passed_over(one: Columns, candidate: Candidate, request: Request) -> str:
-    is_for_another_list = _is_opposite(one, candidate) and len(request.lists) > 1
-    if not is_for_another_list and _is_overruled(one, candidate, request):
-        return f"{listed(name for name in axes_of(candidate.meaning) if name in request.given)} {IS_GIVEN}"
-    return ""
+def _with_passed_over(one: Columns, candidates: Sequence[Candidate], request: Request) -> Columns:
+    """Record the headers that name an axis but do not give it, and why if an option is the reason."""
+    reasons = {}
+    for candidate in sorted(candidates, key=lambda candidate: not _is_opposite(one, candidate)):
+        is_for_another_list = _is_opposite(one, candidate) and len(request.lists) > 1
+        is_overruled = not is_for_another_list and _is_overruled(one, candidate, request)
+        given = [name for name in axes_of(candidate.meaning) if is_overruled and name in request.given]
+        if candidate.header not in one.used:
+            reasons[candidate.header] = f"{listed(given)} is given" if given else ""
+    return replace(one, passed_over=reasons, overruled=frozenset(header for header in reasons if reasons[header]))

@@ -1,13 +1,13 @@
-"""Which of a user's own columns name the rows of their lists."""
+"""Which columns tell apart the rows of their lists."""
 
 import re
 from collections.abc import Sequence
-from itertools import islice
+from math import prod
 
 import pyarrow as pa
 
 from rerolltables.rows.indexed_table import IndexedTable
-from rerolltables.rows.origin import ListKeys
+from rerolltables.rows.keys import ListKeys
 from rerolltables.tables.declare.columns import Column, normalize_name
 from rerolltables.tables.declare.deferred import pc
 
@@ -57,28 +57,37 @@ def title_of(names: Sequence[str], label: str) -> str:
     return plural[0].upper() + plural[1:]
 
 
-def guess_lists(table: pa.Table, columns: Sequence[Column]) -> tuple[ListKeys, ...]:
-    """Guess the keys of the lists in a saved table that does not record them: one list, or two that were paired."""
-    indexed = IndexedTable(table, columns)
-    names = likely_names(table, columns)
-    first, *others = [name for name in names if len(indexed.levels(name)[0]) > 1] or names or [""]
-    if not first:
-        return ()
-    unrelated = (one for one in others if not (indexed.determines([first], one) or indexed.determines([one], first)))
-    own = [column.name for column in columns if column.users_own]
-    lists = [[name] for name in sorted([first, *islice(unrelated, 1)], key=own.index)]
-    # Any other column that tells rows apart, like Level, belongs to the list whose names are last before it.
-    for name in own[:_MAX_TRIED]:
-        if not indexed.determines([key for keys in lists for key in keys], name):
-            lists[-1 if own.index(lists[-1][0]) < own.index(name) else 0].append(name)
-    lists.sort(key=lambda keys: _choices_first(indexed, keys))
-    return tuple(ListKeys(tuple(keys), title=title_of(keys, "")) for keys in lists)
+def list_keys(rows: IndexedTable, names: Sequence[str], axes: Sequence[str], title: str) -> tuple[ListKeys, list[str]]:
+    """The keys of a list with these names and axes, and apart from them the axes that are as good as swept.
+
+    Such an axis has all its values under every name, as from a range. Any other that tells rows apart is a name too.
+    """
+    names, swept = list(names), list[str]()
+    varying = [name for name in axes if len(rows.levels(name)[0]) > 1]
+    if not names:
+        is_sweep = rows.count(varying) == prod(len(rows.levels(name)[0]) for name in varying)
+        return (ListKeys(title, ()), varying) if is_sweep else (ListKeys(title, tuple(varying), (), tuple(varying)), [])
+    count = rows.count(names)
+    for axis in varying if count < len(rows.table) else ():
+        with_axis = rows.count([*names, *swept, axis])
+        if with_axis > count:
+            (swept if with_axis == count * rows.count([axis]) else names).append(axis)
+        count = with_axis
+    steps = [name for name in names[::-1] if _is_step(rows, name, names)]
+    step = min(steps, key=lambda name: not rows.columns[name].holds_numbers, default=None)
+    others = tuple(name for name in varying if name not in swept)
+    return ListKeys(title, tuple(name for name in names if name != step), (step,) if step else (), others), swept
 
 
-def _choices_first(indexed: IndexedTable, names: Sequence[str]) -> tuple[bool, int]:
-    """The list to choose from is the attackers', or else the one that has the earliest axis."""
-    # Unlike `varying`, this counts an axis that has one value in some groups and is empty in the others.
-    axes = {axis: column.axis for axis, column in indexed.columns.items() if column.axis and indexed.count([axis]) > 1}
-    own = [axis for axis in axes if indexed.determines(names, axis)]
-    is_defender = {axes[axis].side for axis in own} - {None} == {"defender"}
-    return is_defender, list(axes).index(own[0]) if own else len(indexed.columns)
+def _is_step(rows: IndexedTable, name: str, names: Sequence[str]) -> bool:
+    """Whether a column is one at whose values the other names are listed, as builds are at each Level.
+
+    For a column of numbers, half of all the pairs of a name and a value are enough. One of words needs every pair.
+    """
+    column, others = rows.columns[name], [other for other in names if other != name]
+    if not (others and column.users_own):
+        return False
+    count, every_pair = rows.count(names), rows.count(others) * rows.count([name])
+    if column.holds_numbers:
+        return count > rows.count(others) and 2 * count >= every_pair
+    return count == every_pair and count > rows.count(others) > 1

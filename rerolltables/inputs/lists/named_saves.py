@@ -15,7 +15,7 @@ def check_named_saves(lists: Sequence[UsersList], kind: Kind) -> list[UsersList]
     for name, axis in kind.axes.items():
         sources = [source for one in lists if axis.abilities == "save" and (source := one.columns.source_of(name))]
         used = {column.ability for source in sources for header in source.headers if (column := ability_column(header))}
-        used |= {source.ability for source in sources if source.ability}
+        used |= {source.alias for source in sources if source.alias}
         if used:
             lists = [one.with_faults(_other_abilities(one, name, axis.needs, used)) for one in lists]
     return list(lists)

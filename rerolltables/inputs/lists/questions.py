@@ -8,6 +8,7 @@ import numpy as np
 from rerolltables.errors import InputError, Remedy, blame, closest, listed, quoted, some_of
 from rerolltables.inputs.defaults import Setting
 from rerolltables.inputs.lists.header_names import words_of
+from rerolltables.inputs.lists.matching import is_chosen
 from rerolltables.inputs.lists.sources import Columns
 from rerolltables.inputs.lists.users_list import UsersList
 from rerolltables.inputs.request import Request
@@ -70,11 +71,11 @@ def _ask_about_misspellings(one: Columns, axes: Mapping[str, Axis]) -> None:
     """A header may be an axis's name with a typing error, or be close to it and hold that axis's values."""
     is_defenders = one.side == "defender"
     names = {normalize_name((is_defenders and axis.twin_of) or name): name for name, axis in axes.items()}
-    for header in (header for header in one.free if header not in one.passed_over):
+    for header in (header for header in one.undecided if header not in (*one.passed_over, *one.idle)):
         typed = normalize_name(header)
         # A lower likeness would take in real words, like Round for wound, so swapped letters are found separately.
         word = closest(typed, names, 0.85) or next((word for word in names if _is_swap(typed, word)), None)
-        if not word or (typed == word and axes[names[word]].needs):
+        if not word:
             continue
         name = names[word]
         is_typing_error = typed.rstrip("s") != word.rstrip("s") and closest(typed, [word], 0.9)
@@ -146,17 +147,17 @@ def _ask_for_missing_columns(lists: Sequence[Columns], settings: Mapping[str, Se
 def _likely_column(lists: Sequence[Columns], name: str, axis: Axis, request: Request) -> str | None:
     """The unused column that was most likely meant for an axis."""
     for one in lists:
-        headers = _unknown_headers(one, request)
+        headers = _unknown_headers(one, one.free, request)
         alike = [header for header in headers if _looks_like(header, axis) or closest(name, [header], 0.7)]
         if header := closest(name, [header for header in alike if one.holds_values(header, axis)], 0):
             return header
     return None
 
 
-def _unknown_headers(one: Columns, request: Request) -> list[str]:
+def _unknown_headers(one: Columns, unused: Sequence[str], request: Request) -> list[str]:
     """The unused columns that name neither an axis, nor a part of one, nor a result."""
     known = {*one.passed_over, *(column.name for column in request.kind.results)}
-    return [header for header in one.free if header not in known and not _is_part(header, request)]
+    return [header for header in unused if header not in known and not _is_part(header, request)]
 
 
 def _looks_like(header: str, axis: Axis) -> bool:
@@ -175,13 +176,14 @@ def _ask_about_lookalikes(
     one: Columns, lists: Sequence[Columns], settings: Mapping[str, Setting], request: Request
 ) -> None:
     """An unused column may be an axis that was left at its default, or that another column gives."""
-    unknown = _unknown_headers(one, request)
+    unknown = _unknown_headers(one, one.undecided, request)
     for name, axis in _axes_it_could_give(one, request).items():
         setting, source = settings[name], one.source_of(name)
-        if name in request.use or setting.source in ("option", "unneeded"):
+        if is_chosen(name, lists, request) or setting.source in ("option", "unneeded"):
             continue
         if source:
-            named = [header for header in one.free if normalize_name(header) in map(normalize_name, axis.headers)]
+            other_names = set(map(normalize_name, (*axis.headers, *([name] if request.earlier else []))))
+            named = [header for header in one.undecided if normalize_name(header) in other_names]
             alike = [header for header in unknown if _looks_like(header, axis)]
             alike = [header for header in alike if axis.joins_columns or _is_only_that(header, axis)]
             headers = named + alike
@@ -213,7 +215,7 @@ def _ask_about_parts(one: Columns, settings: Mapping[str, Setting], request: Req
     """A column like Damage Bonus may be meant to be added, or may be in the damage already."""
     for name, axis in _axes_it_could_give(one, request).items():
         source = one.source_of(name)
-        for header, part in ((header, part) for header in one.free for part in axis.parts):
+        for header, part in ((header, part) for header in one.undecided for part in axis.parts):
             has_amount = any(re.search("[1-9]", text) for text in one.texts(header))
             if not (has_amount and re.search(part.header_pattern, normalize_name(header))):
                 continue
@@ -234,7 +236,7 @@ def _ask_about_parts(one: Columns, settings: Mapping[str, Setting], request: Req
 
 
 def _ask_about_options(one: Columns, request: Request) -> None:
-    for header in one.free:
+    for header in one.undecided:
         name = normalize_name(header)
         if name in _OPTIONS_AS_HEADERS and name in request.kind.parameters and name not in request.given:
             cause = f"{name} is an option for the whole table, so the column {quoted(header)} cannot set it"

@@ -19,13 +19,16 @@ from rerolltables.tables.declare.kind import Kind
 
 def read_columns(columns: Columns, request: Request) -> UsersList:
     sheet = columns.sheet
+    kind = request.kind
     results = {
-        normalize_name(column.name) for column in request.kind.results if not (column.added_by or column.is_later)
+        normalize_name(one.name) for one in kind.results if not one.added_by and one.name not in kind.later_columns
     }
     is_output = results <= set(map(normalize_name, sheet.table.column_names))
     numbers = [one.header for one in columns.sources if isinstance(one.meaning, Column) and one.meaning.style != "text"]
     decimal_mark = find_decimal_mark(sheet, numbers)
-    axis_cells = tuple(read_cells(source, request, decimal_mark, is_output) for source in columns.sources)
+    axis_cells = tuple(
+        read_cells(source, request.kind, columns.ignored_words, decimal_mark, is_output) for source in columns.sources
+    )
     return UsersList(columns, is_output, decimal_mark, axis_cells)
 
 
@@ -54,6 +57,7 @@ def without_unneeded(one: UsersList, unneeded: set[str]) -> UsersList:
     reasons = {header: "it plays no part" for source in dropped for header in source.headers}
     sources = tuple(cells.source for cells in kept)
     columns = replace(one.columns, sources=sources, passed_over={**one.columns.passed_over, **reasons})
+    columns = replace(columns, idle=columns.idle.union(reasons))
     return replace(one, columns=columns, axis_cells=tuple(kept))
 
 

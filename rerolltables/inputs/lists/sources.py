@@ -13,7 +13,10 @@ from rerolltables.inputs.lists.header_names import Meaning, axes_of
 from rerolltables.inputs.reading.sheet import Sheet
 from rerolltables.notation.matchup_text import Side
 from rerolltables.notation.sheet_cells import is_blank, is_placeholder, text_of_cell
+from rerolltables.rows.question import DecidedBy, Role, Use
 from rerolltables.tables.declare.axes import Axis
+
+IGNORED = Role("own", by="user")
 
 _CELLS_TRIED = 1000
 
@@ -25,16 +28,24 @@ class Source(NamedTuple):
     meaning: Meaning
     cells: pa.ChunkedArray
     is_added: bool = False  # whether it is added to the axis, and is not the whole of it
-    is_chosen: bool = False  # by `use`
+    by: DecidedBy = "header"
     convert: Callable[[str], str] | None = None  # turns a cell into the text that the axis reads
     other_headers: tuple[str, ...] = ()  # the other columns that `cells` were made from
     stays: bool = False  # whether its columns also stay in the table, as the user's own
-    ability: str = ""  # the first three letters of the ability whose bonus it gives, if it was asked for by that
+    alias: str = ""  # the name that it was asked for by, if that stands for several columns
     note: str = ""  # how it is read, if the user could not guess that
 
     @property
     def headers(self) -> tuple[str, ...]:
         return (self.header, *self.other_headers)
+
+    @property
+    def is_chosen(self) -> bool:
+        return self.by == "user"
+
+    @property
+    def role(self) -> Role:
+        return Role("part" if self.is_added else "axis", self.meaning.name, self.by, self.alias)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +55,12 @@ class Columns:
     sheet: Sheet
     side: Side | None = None  # None if it has axes of both sides, or of neither
     sources: tuple[Source, ...] = ()
-    ignored: frozenset[str] = frozenset()  # the headers that the user called their own
+    is_side_chosen: bool = False
+    label: str = ""  # if an earlier question gave it one
+    roles: frozenset[tuple[str, Role]] = frozenset()  # the headers that have other roles than those of the sources
+    ignored_words: frozenset[str] = frozenset()
+    overruled: frozenset[str] = frozenset()  # the headers of axes that an option gives instead
+    idle: frozenset[str] = frozenset()  # the headers of axes that play no part in any row
     passed_over: Mapping[str, str] = field(default_factory=dict)  # headers that name an axis but do not give it: why
     described: frozenset[Side] = frozenset()  # the sides that it describes, for which no example is used
 
@@ -57,6 +73,16 @@ class Columns:
     def used(self) -> set[str]:
         return {header for source in self.sources for header in source.headers}
 
+    @cached_property
+    def ignored(self) -> set[str]:
+        """The headers that the user called their own."""
+        return {header for header, role in self.roles if role == IGNORED}
+
+    def headers_for(self, use: Use) -> list[str]:
+        """Those that have the role `together` or `cost`, from the left."""
+        headers = {header for header, role in self.roles if role.use == use}
+        return [header for header in self.sheet.table.column_names if header in headers]
+
     def source_of(self, name: str) -> Source | None:
         return next((one for one in self.sources if one.meaning.name == name and not one.is_added), None)
 
@@ -66,6 +92,12 @@ class Columns:
         table, settled = self.sheet.table, self.used | self.ignored
         headers = (header for header in table.column_names if header not in settled)
         return [header for header in headers if not len(table) or self.texts(header)]
+
+    @cached_property
+    def undecided(self) -> list[str]:
+        """Those of the free headers that have no role yet. When a question is asked again, they are the new ones."""
+        decided = {header for header, _ in self.roles}
+        return [header for header in self.free if header not in decided]
 
     def texts(self, header: str) -> list[str]:
         """The first distinct cells of a column that are not blank."""

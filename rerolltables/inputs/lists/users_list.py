@@ -14,6 +14,7 @@ from rerolltables.inputs.lists.axis_cells import AxisCells
 from rerolltables.inputs.lists.bad_rows import Fault
 from rerolltables.inputs.lists.sources import Columns
 from rerolltables.inputs.reading.sheet import Sheet
+from rerolltables.notation.matchup_text import Side
 from rerolltables.tables.declare.axes import Value
 from rerolltables.tables.declare.columns import Column
 
@@ -49,9 +50,7 @@ class UsersList:
     faults: Mapping[int, tuple[Fault, ...]] = field(default_factory=dict)  # by row
     notes: tuple[str, ...] = ()  # on its empty cells
 
-    cost_header: str | None = None
     costs: Array | None = None  # of each row
-    group_headers: tuple[str, ...] = ()
     groups: tuple[list[int], ...] = ()  # the rows of each group
 
     own_names: Mapping[str, str] = field(default_factory=dict)  # what the table calls each of the user's own columns
@@ -69,6 +68,8 @@ class UsersList:
     @property
     def label(self) -> str:
         """A short name: that of its sheet or its file, or else of its side."""
+        if self.columns.label:
+            return self.columns.label
         path = Path(self.sheet.name)
         file, _, sheet = path.name.rpartition("#")
         if Path(file).suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods"):
@@ -76,6 +77,19 @@ class UsersList:
         if self.sheet.name in _NO_NAMES:
             return {"attacker": "Attackers", "defender": "Defenders", None: "List"}[self.columns.side]
         return path.stem
+
+    @property
+    def acting_side(self) -> Side:
+        """The side of its groups. In a list that describes both sides, a group is the attacker's."""
+        return self.columns.side or "attacker"
+
+    @cached_property
+    def cost_header(self) -> str | None:
+        return next(iter(self.columns.headers_for("cost")), None)
+
+    @cached_property
+    def group_headers(self) -> list[str]:
+        return self.columns.headers_for("together")
 
     @cached_property
     def good_rows(self) -> list[int]:

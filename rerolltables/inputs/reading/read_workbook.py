@@ -20,7 +20,7 @@ from rerolltables.inputs.reading.tabs import Book, Merge, Tab, address
 from rerolltables.inputs.reading.xlsx_book import XlsxBook
 from rerolltables.rows.files.edited_workbooks import is_as_written
 from rerolltables.rows.files.output_options import OUR_SHEETS
-from rerolltables.rows.record import ENTRIES, QUESTION, parse_properties
+from rerolltables.rows.record import ENTRIES, list_sheets_in, parse_properties
 from rerolltables.rows.workers.machine import check_memory
 
 _CELL_BYTES = 150  # of memory, while a sheet is read
@@ -42,12 +42,12 @@ def read_workbook(name: str, path: Path, wanted: str | None, known: Collection[s
         is_ours = {"Data", "About"} <= set(names)
         chosen = wanted or ("Data" if is_ours else _choose(scores, path))
         sheet = next(_read_tab(name, tab, known) for tab in book.tabs() if tab.name == chosen)
-    unread = {chosen, *(OUR_SHEETS if is_ours else ()), *record.get(QUESTION, {}).get("list_sheets", ())}
+    unread = {chosen, *(OUR_SHEETS if is_ours else ()), *list_sheets_in(record)}
     if others := [other for other, (_, filled) in scores.items() if filled and other not in unread]:
         sheet = replace(sheet, notes=(f"{name}: the sheet {chosen} was read, and not {some_of(others)}.", *sheet.notes))
     by_sheet = {one["sheet"]: one for one in record[ENTRIES]} if ENTRIES in record else {"Data": record}
     if chosen in by_sheet and (record or is_ours):
-        if by_sheet[chosen].get(QUESTION, {}).get("list_sheets") and not is_as_written(path):
+        if list_sheets_in(by_sheet[chosen]) and not is_as_written(path):
             note = f"{name} was edited after these rows were computed. They follow its lists only after a refresh."
             sheet = replace(sheet, notes=(*sheet.notes, note))
         return _in_recorded_order(replace(sheet, record=by_sheet[chosen]))

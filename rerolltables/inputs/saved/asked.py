@@ -6,17 +6,18 @@ from typing import Any, NamedTuple
 
 from rerolltables.errors import InputError, blame, listed
 from rerolltables.inputs.reading.read_workbook import read_record, sheet_names
-from rerolltables.rows.record import ENTRIES, QUESTION
+from rerolltables.inputs.request import Request, ask_again
+from rerolltables.rows.question import Question
+from rerolltables.rows.record import DAMAGED, ENTRIES, VERSION_2, WORKBOOK, question_in
+from rerolltables.tables.declare.columns import COST, TOGETHER, texts_of
 from rerolltables.tables.declare.kind import Best, Kind, Layout
 from rerolltables.tables.kinds import find_kind
-
-_SELECTION = ("where", "sort", "columns", "nearest", "vary")
 
 
 class Asked(NamedTuple):
     kind: Kind
-    keywords: Mapping[str, Any]
-    selection: Mapping[str, Any]
+    question: Question
+    choices: Mapping[str, Any]  # the keywords about columns, if the question does not have them as roles
     list_sheets: list[str]
     name: str
     heading: str
@@ -24,6 +25,19 @@ class Asked(NamedTuple):
     layout: Layout | None
     best: Best
     has_data: bool
+
+    def request(self, path: Path, changes: Mapping[str, Any]) -> Request:
+        """With the workbook's own sheets as the lists. Of two choices for one axis, the later counts."""
+        keywords = {**self.choices, **changes}
+        for name in "use", "ignore":
+            keywords[name] = [*_texts(self.choices.get(name)), *_texts(changes.get(name))] if self.list_sheets else None
+        return ask_again(self.kind, self.question, [f"{path}#{sheet}" for sheet in self.list_sheets], keywords)
+
+
+def _texts(given: Any) -> list[str]:
+    if isinstance(given, Mapping):
+        return [f"{axis}={column or ''}" for axis, column in given.items()]
+    return texts_of(given)
 
 
 def questions_in(path: Path) -> tuple[str | None, list[Asked]]:
@@ -42,8 +56,10 @@ def questions_in(path: Path) -> tuple[str | None, list[Asked]]:
             raise InputError("it is from an earlier release, which put no lists in a workbook. Make it once more")
         try:
             questions = [_asked(one) for one in record.get(ENTRIES, [record])]
-        except (KeyError, TypeError, AttributeError):
-            raise InputError("its rerolltables record is damaged") from None
+        except InputError:
+            raise
+        except (KeyError, TypeError, AttributeError, ValueError):
+            raise InputError(DAMAGED) from None
         present = sheet_names(path)
         if missing := dict.fromkeys(name for one in questions for name in one.list_sheets if name not in present):
             raise InputError(
@@ -54,22 +70,40 @@ def questions_in(path: Path) -> tuple[str | None, list[Asked]]:
 
 
 def _asked(record: Mapping[str, Any]) -> Asked:
-    if QUESTION not in record:
+    choices: dict[str, Any] = {}
+    if WORKBOOK in record:
+        question, book = question_in(record), record[WORKBOOK]
+    elif VERSION_2 in record:
+        question, choices, book = *_from_version_2(record), record[VERSION_2]
+    else:
         raise InputError("it was made from rows that were already computed, so it holds no question to ask again")
-    asked, kind = record[QUESTION], find_kind(record["table"])
+    kind = find_kind(record["table"])
+    sheets = [str(name) for name in book["list_sheets"] if "/" not in name and "\\" not in name]
     # The file may come from a stranger, so it gets no say in which files are read.
-    if asked["keywords"].keys() - {*kind.parameters, "use", "ignore", "keep_going"}:
-        raise InputError("its rerolltables record is damaged")
-    rows, cols, values = asked["layout"] or ((), (), "")
+    if not question or question.values.keys() - kind.parameters.keys() or len(question.lists) != len(sheets):
+        raise InputError(DAMAGED)
+    rows, cols, values = book["layout"] or ((), (), "")
     return Asked(
         kind,
-        asked["keywords"],
-        {name: asked["selection"].get(name) for name in _SELECTION},
-        [str(name) for name in asked["list_sheets"] if "/" not in name and "\\" not in name],
+        question,
+        choices,
+        sheets,
         str(record.get("name", kind.name)),
-        str(asked["heading"]),
-        asked["decimals"],
+        str(book["heading"]),
+        book["decimals"],
         Layout(tuple(rows), tuple(cols), values) if values else None,
-        asked["best"],
+        book["best"],
         record.get("sheet", "Data") is not None,
     )
+
+
+def _from_version_2(record: Mapping[str, Any]) -> tuple[Question, dict[str, Any]]:
+    """Version 2 recorded the keywords, and not what was decided about the lists. So it is decided once more."""
+    asked = record[VERSION_2]
+    values = dict(asked["keywords"])
+    choices = {name: values.pop(name) for name in ("use", "ignore", TOGETHER, COST) if name in values}
+    keep_going = values.pop("keep_going", False)
+    if "tabletop" in find_kind(record["table"]).parameters and "low_face" in record["options"] | values:
+        values.setdefault("tabletop", record["options"]["tabletop"])  # it judged whose dice they are by another rule
+    parts = {"values": values, "keep_going": keep_going, "selection": asked["selection"]}
+    return Question.from_json({"table": record["table"], "lists": [{} for _ in asked["list_sheets"]], **parts}), choices

@@ -13,9 +13,6 @@ from rerolltables.tables.declare.kind import Kind
 from rerolltables.tables.declare.number_axis import Numbers
 from rerolltables.tables.kinds import KINDS, every_kind
 
-# The axes that a table saved by an earlier release may lack.
-_LATER_AXES = {"attack": ("edition",), "strike": ("first_hit", "dc", "save", "crit_extra")}
-
 
 class Identity(NamedTuple):
     kinds: Sequence[Kind]  # the tables that the file could be, the likeliest first
@@ -52,8 +49,7 @@ def _candidates(headers: Sequence[str]) -> list[Kind]:
     words = [normalize_name(without_unit(header)) for header in headers]
     exact, shared = [], {}
     for kind in every_kind():
-        later = [*_LATER_AXES.get(kind.name, ()), *(column.name for column in kind.results if column.is_later)]
-        absent = set(later) - set(headers)
+        absent = set(kind.later_columns) - set(headers)
         ours = [column for column in kind.columns_in(headers) if column.added_by != "points"]
         names = [normalize_name(column.name) for column in ours if column.name not in absent]
         if words[: len(names)] == names:

@@ -7,17 +7,19 @@ from typing import Any
 import pyarrow as pa
 
 from rerolltables.errors import blame
-from rerolltables.inputs.lists.name_columns import guess_lists
 from rerolltables.inputs.lists.own_columns import find_decimal_mark, own_column
 from rerolltables.inputs.reading.read_any import file_of, open_source
 from rerolltables.inputs.reading.read_parquet import ParquetSource
 from rerolltables.inputs.reading.sheet import Sheet
 from rerolltables.inputs.saved.identify import Identity, all_column_names, identify
+from rerolltables.inputs.saved.saved_keys import keys_of
 from rerolltables.inputs.saved.sheet_source import SheetSource
 from rerolltables.inputs.saved.typed_columns import ColumnReader
 from rerolltables.notation.command_line import command_line
-from rerolltables.rows.origin import Origin, Question
-from rerolltables.rows.record import lists_in
+from rerolltables.rows.frames import TYPED_LISTS
+from rerolltables.rows.origin import Origin
+from rerolltables.rows.question import Selection
+from rerolltables.rows.record import question_in
 from rerolltables.rows.stream import Stream
 from rerolltables.rows.workers.machine import count_workers
 from rerolltables.tables.declare.columns import PROBLEM, TOGETHER
@@ -34,13 +36,14 @@ def open_table(source: object, progress: bool = False, encoding: str | None = No
             first.table.column_names, first.record, lambda name: first.table[name].null_count < len(first.table)
         )
     blocks = SheetSource.scan(file, first, _reader_for(first, identity), jobs, progress)
-    stream = _stream(blocks, identity, first.record)
+    with blame(first.name):
+        stream = _stream(blocks, identity, first.record)
     if isinstance(file, ParquetSource) and file.record and stream.schema.equals(file.schema):
         # We wrote this file, so its cells need no checking, and its record has the rules of all its rows.
         stream = replace(stream, source=file, origin=replace(stream.origin, dice_rules=_recorded_rules(file.record)))
-    command = stream.origin.command or (command_line(["rerolltables", "query", path.name]) if path else "")
+    command = stream.origin.other_command or (command_line(["rerolltables", "query", path.name]) if path else "")
     notes = (*stream.origin.notes, *first.notes)
-    origin = replace(stream.origin, command=command, notes=notes, read_from=(path,) if path else ())
+    origin = replace(stream.origin, other_command=command, notes=notes, read_from=(path,) if path else ())
     return replace(stream, origin=origin, jobs=jobs, progress=progress)
 
 
@@ -66,19 +69,30 @@ def _stream(blocks: SheetSource, identity: Identity, record: Mapping[str, Any]) 
     if rule_axes and len(sample):
         values = {name: pc.unique(sample[name]).drop_null().to_pylist() for name in rule_axes}
         rules = describe_rules(values, options.get("percentiles"), "tabletop" in identity.kinds[0].parameters)
+    question = question_in(record)
     likeliest = identity.kinds[0] if identity.kinds else None
     origin = Origin(
         kind=likeliest if len(identity.kinds) == 1 else None,
         options=options,
         dice_rules=rules,
-        command=record.get("command", ""),
+        reroll=record.get("reroll") or _reroll_in_words(identity, sample),
+        question=question,
+        other_command=record.get("command", ""),
+        selection=question.selection if question else Selection(),
+        typed_lists=record[TYPED_LISTS] if isinstance(record.get(TYPED_LISTS), tuple) else None,
         notes=tuple(record.get("notes", ())),
-        lists=lists_in(record, sample.column_names) or guess_lists(sample, columns),
-        question=record["question"] if isinstance(record.get("question"), Question) else None,
+        keys=keys_of(sample, columns, record),
         may_have_gaps=PROBLEM in columns or has_groups,
         similar_kind=likeliest,
     )
     return Stream(blocks, sample.schema, tuple(columns), origin)
+
+
+def _reroll_in_words(identity: Identity, sample: pa.Table) -> str:
+    if len(identity.kinds) != 1:
+        return ""
+    names = sample.column_names
+    return identity.kinds[0].reroll_in_words(lambda name: pc.unique(sample[name]).to_pylist() if name in names else ())
 
 
 def _recorded_rules(record: Mapping[str, Any]) -> DiceRules:

@@ -20,11 +20,11 @@ from rerolltables.outputs.charts.roles import (
 )
 from rerolltables.outputs.grids.formatted_grid import notable_constants, sentences
 from rerolltables.outputs.grids.grid import Grid, make_grid
-from rerolltables.outputs.grids.layouts import SWEPT_GROWTH, default_result, find_names, hold_other_axes
-from rerolltables.outputs.grids.list_keys import LaidOutList, varying_lists
+from rerolltables.outputs.grids.layouts import default_result, find_names, hold_other_axes
 from rerolltables.outputs.grids.row_choice import legend_of
 from rerolltables.rows.conditions import parse_conditions
 from rerolltables.rows.indexed_table import IndexedTable, describe
+from rerolltables.rows.keys import ListKeys
 from rerolltables.rows.sorting import remark_if_unfair
 from rerolltables.rows.stream import Stream
 from rerolltables.tables.declare.columns import PROBLEM, Column, Names, check_distinct, texts_of
@@ -87,7 +87,7 @@ def choose(stream: Stream, chart_options: ChartOptions) -> ChartPlan:
     if not len(indexed.table):
         raise InputError("there are no rows to draw")
     default = stream.origin.kind_or_similar.chart if stream.origin.kind_or_similar else Chart("line", "", "")
-    lists = varying_lists(whole, stream.origin)
+    lists = stream.origin.keys.varying_lists(whole)
     if len(lists) > 1 and stream.origin.kind_or_similar:
         # With two lists, draw the pivot's default result. The chart's own, such as `gain`, is 0 with no buff.
         default = default._replace(y=stream.origin.kind_or_similar.layout.values)
@@ -109,7 +109,10 @@ def choose(stream: Stream, chart_options: ChartOptions) -> ChartPlan:
         plan = _list_plan(stream, indexed, ys[0], chart_options)
         return replace(plan, caption=sentences(*_left_out(whole, indexed, lists), plan.caption))
 
-    roles, in_lists = default_roles(indexed, lists, default), [name for one in lists for name in one.keys]
+    roles, in_lists = (
+        default_roles(indexed, stream.origin, lists, default),
+        [name for one in lists for name in one.keys],
+    )
     xs, series, panels = choose_roles(indexed, named, roles, len(ys), in_lists)
     if not kind:
         kind = roles.kind
@@ -143,7 +146,7 @@ def choose(stream: Stream, chart_options: ChartOptions) -> ChartPlan:
     )
 
 
-def _left_out(whole: IndexedTable, drawn: IndexedTable, lists: Sequence[LaidOutList]) -> list[str]:
+def _left_out(whole: IndexedTable, drawn: IndexedTable, lists: Sequence[ListKeys]) -> list[str]:
     """For each list with rows that are not drawn, a sentence that counts them."""
     counts = [(one.title or "your list", whole.count(one.keys), drawn.count(one.keys)) for one in lists]
     return [
@@ -167,11 +170,11 @@ def _with_results(indexed: IndexedTable) -> IndexedTable:
     return indexed.where(np.any([np.asarray(indexed.table[name].is_valid()) for name in results], axis=0))
 
 
-def _is_short_list(stream: Stream, indexed: IndexedTable, lists: Sequence[LaidOutList]) -> bool:
+def _is_short_list(stream: Stream, indexed: IndexedTable, lists: Sequence[ListKeys]) -> bool:
     """Whether to draw one bar for each row: the rows are few, and are either named or not a sweep of their axes."""
     if lists:
         is_plain = len(lists) == 1 and not lists[0].steps
-        return is_plain and len(indexed.table) <= min(_MAX_LISTED, SWEPT_GROWTH * indexed.count(lists[0].keys))
+        return is_plain and len(indexed.table) <= min(_MAX_LISTED, indexed.count(lists[0].keys))
     rows, rows_per_combination = len(indexed.table), stream.origin.kind and stream.origin.kind.rows_per_combination
     combinations = prod(len(indexed.levels(name)[0]) for name in indexed.varying())
     return rows <= _MAX_LISTED and (combinations == 1 or (combinations >= 2 * rows and not rows_per_combination))
@@ -179,7 +182,7 @@ def _is_short_list(stream: Stream, indexed: IndexedTable, lists: Sequence[LaidOu
 
 def _list_plan(stream: Stream, indexed: IndexedTable, y: str, chart_options: ChartOptions) -> ChartPlan:
     """A bar for each row, labelled with its name and its axes."""
-    names = [name for name in stream.origin.names if name in indexed.columns]
+    names = list(stream.names)
     varying = indexed.varying()
     if names and len(varying) > _MAX_IN_A_LABEL:
         names += indexed.undetermined_axes(names)

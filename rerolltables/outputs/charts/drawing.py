@@ -16,8 +16,8 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from rerolltables.engine.arrays import ceil_div
 from rerolltables.errors import some_of
 from rerolltables.outputs.charts.choosing import ChartPlan, Panel, Shape
-from rerolltables.outputs.charts.colours import COLOURS
 from rerolltables.outputs.charts.fonts import fonts_for, without_font_messages
+from rerolltables.outputs.colours import COLOURS
 from rerolltables.outputs.grids.grid import Grid, Key, show_key
 from rerolltables.remarks import warn
 from rerolltables.tables.declare.columns import Column

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from rerolltables.errors import InputError
-from rerolltables.outputs.grids.layouts import layout_by_lists
-from rerolltables.outputs.grids.list_keys import LaidOutList
+from rerolltables.errors import InputError, Remedy
+from rerolltables.outputs.grids.layouts import layout_of
 from rerolltables.rows.indexed_table import IndexedTable
-from rerolltables.tables.declare.kind import Chart, Layout
+from rerolltables.rows.keys import ListKeys
+from rerolltables.rows.origin import Origin
+from rerolltables.rows.workers.machine import FEWER_ROWS
+from rerolltables.tables.declare.kind import Chart
 
 MAX_PANELS, MAX_SERIES, MAX_BARS = 12, 12, 250
 
@@ -22,7 +24,7 @@ class Roles(NamedTuple):
     panels: Sequence[str]
 
 
-def default_roles(indexed: IndexedTable, lists: Sequence[LaidOutList], default: Chart) -> Roles:
+def default_roles(indexed: IndexedTable, origin: Origin, lists: Sequence[ListKeys], default: Chart) -> Roles:
     """The table's own chart or, for a user's lists, a series for each choice: by level, by opponent or by an axis."""
     if not lists:
         return Roles(default.kind, [default.x], [default.series], default.panels)
@@ -33,12 +35,12 @@ def default_roles(indexed: IndexedTable, lists: Sequence[LaidOutList], default: 
     if others:
         is_crowded = is_crowded or indexed.count(first.keys + others[0].keys) > MAX_BARS
         return Roles("heatmap" if is_crowded else "bar", others[0].keys, first.names, ())
-    axes = indexed.undetermined_axes(first.keys)
-    longest = sorted(axes, key=lambda name: indexed.count([name]), reverse=True)[:1]
-    layout = layout_by_lists(indexed, lists, Layout((), (default.x,) if default.x in axes else tuple(longest)))
-    if not layout.cols:
+    layout = layout_of(indexed, origin)
+    swept = indexed.undetermined(first.keys, layout.rows + layout.cols)
+    if not swept:
         return Roles("bar", first.names, (), ())
-    return Roles("line", layout.cols[:1], first.names, default.panels)
+    x = default.x if default.x in swept else max(swept, key=lambda name: indexed.count([name]))
+    return Roles("line", [x], first.names, default.panels)
 
 
 def with_companions(indexed: IndexedTable, roles: list[list[str]]) -> list[list[str]]:
@@ -79,12 +81,12 @@ def choose_roles(
 
     x = named["x"] or take(default.x, sorted(free, key=lambda name: indexed.count([name]), reverse=True))
     if not x:
-        raise InputError("no other axis varies, so name the column to go across with --x")
+        raise InputError("no other axis varies", remedies=[Remedy("To name the column that goes across", "x")])
     other_axes = [name for name in indexed.undetermined_axes(x + named["panels"]) if name in free]
     series = named["series"] or (take(default.series, other_axes) if results == 1 else [])
     panels = list(named["panels"])
     if panels and (count := indexed.count(panels)) > 3 * MAX_PANELS:
-        raise InputError(f"panels: {count:,} are too many to read; keep fewer values with --where")
+        raise InputError(f"panels: {count:,} are too many to read", remedies=[FEWER_ROWS])
     for name in (name for name in in_lists if name in free):
         if not indexed.determines(x + series + panels, name):
             panels.append(name)

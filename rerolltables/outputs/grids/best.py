@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Literal
 
 from rerolltables.errors import InputError
-from rerolltables.outputs.grids.list_keys import lists_of
 from rerolltables.rows.indexed_table import IndexedTable
 from rerolltables.rows.origin import Origin
 from rerolltables.tables.declare.columns import Column
@@ -29,7 +28,7 @@ def best_direction(indexed: IndexedTable, held: Sequence[str], value: Column, as
 
 def choice_columns(indexed: IndexedTable, origin: Origin) -> list[tuple[str, ...]]:
     """What a player chooses among: the names in their first list, and an axis that the table ranks, like the buff."""
-    choices = [one.names for one in lists_of(indexed, origin)[:1]]
+    choices = [one.names for one in origin.keys.lists[:1]]
     breakdown = origin.kind.presentation.breakdown if origin.kind else None
     if breakdown and breakdown.best and breakdown.axis in indexed.columns:
         choices.append((breakdown.axis,))
@@ -44,7 +43,7 @@ def has_choices_across(indexed: IndexedTable, origin: Origin, across: Sequence[s
 def choose_best(best: bool, lowest: bool, highest: bool) -> Best:
     """Combine the three options that ask for a winner."""
     if lowest and highest:
-        raise InputError("give only one of --lowest and --highest", keywords=["lowest", "highest"])
+        raise InputError("the winner is the lowest or the highest, so ask for only one", keywords=["lowest", "highest"])
     if lowest:
         return "lowest"
     return "highest" if highest else bool(best)

@@ -7,10 +7,9 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from rerolltables.engine.arrays import ceil_div
-from rerolltables.errors import InputError, listed
+from rerolltables.errors import InputError, Remedy, listed
 from rerolltables.outputs.grids.best import Direction, best_direction
 from rerolltables.outputs.grids.grid import Grid, Winners
-from rerolltables.outputs.grids.list_keys import lists_of
 from rerolltables.outputs.grids.row_choice import legend_of
 from rerolltables.rows.indexed_table import IndexedTable
 from rerolltables.rows.origin import Origin
@@ -42,10 +41,14 @@ class FormattedGrid:
     indexed: IndexedTable  # the table that the grid was made from
     origin: Origin
     best: Best = False
+    places: int | None = None  # the decimals of its cells as they are printed; None for all
 
     def __post_init__(self) -> None:
         if self.best and not self.grid.cols:
-            raise InputError("--best chooses among the columns, so put the choices there with --cols")
+            raise InputError(
+                "the best is chosen among the columns that go across",
+                remedies=[Remedy("To put the choices there", "cols")],
+            )
 
     @cached_property
     def labels(self) -> list[list[str]]:
@@ -67,7 +70,7 @@ class FormattedGrid:
 
     @cached_property
     def winners(self) -> Winners | None:
-        return self.grid.winners(self.direction == "lowest") if self.direction else None
+        return self.grid.winners(self.direction == "lowest", self.places) if self.direction else None
 
     @cached_property
     def direction(self) -> Direction | None:
@@ -76,7 +79,7 @@ class FormattedGrid:
     @property
     def title(self) -> str:
         """What was asked, like "Builds against monsters: chance of success"."""
-        lists, subject = lists_of(self.indexed, self.origin), self.origin.title
+        lists, subject = self.origin.keys.lists, self.origin.title
         if self.origin.heading and self.origin.heading != getattr(self.origin.kind, "title", ""):
             return subject
         if lists and all(one.title for one in lists):
@@ -118,14 +121,14 @@ class FormattedGrid:
         shown = [column.name for column in self.grid.rows + self.grid.cols]
         return notable_constants(self.indexed, self.origin, shown)
 
-    def printed_parts(self, places: int | None, decimal_comma: bool) -> list[PrintedPart]:
+    def printed_parts(self, decimal_comma: bool) -> list[PrintedPart]:
         """The texts of the grid, split into parts of equal width that each fit across a page."""
-        cells = [show_cells(self.grid.value, row, places, decimal_comma) for row in self.grid.cells.tolist()]
+        cells = [show_cells(self.grid.value, row, self.places, decimal_comma) for row in self.grid.cells.tolist()]
         if not cells:
             return []
         headings = self.headings
         if self.winners:
-            leads = show_cells(self.lead, self.winners.lead.tolist(), places, decimal_comma)
+            leads = show_cells(self.lead, self.winners.lead.tolist(), self.places, decimal_comma)
             for row, name, lead in zip(cells, self.winners.names, leads, strict=True):
                 row += [name or "", lead]
             headings = [[*row, "", ""] for row in headings[:-1]] + [[*headings[-1], BEST.name, self.lead.name]]

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from rerolltables.engine.arrays import Array
-from rerolltables.errors import InputError, listed, some_of
+from rerolltables.errors import InputError, Remedy, listed, some_of
 from rerolltables.rows.indexed_table import IndexedTable
 from rerolltables.rows.workers.machine import FEWER_ROWS, check_memory
 from rerolltables.tables.declare.columns import Column
@@ -35,14 +35,23 @@ class Grid:
     cells: Array  # NaN where empty
     sources: Array  # the number of the table row in each cell; -1 where empty
 
-    def winners(self, lowest: bool) -> Winners:
-        """Find the highest, or lowest, cells of each row. Cells that differ only by rounding error tie."""
+    def winners(self, lowest: bool, places: int | None) -> Winners:
+        """Find the highest, or lowest, cells of each row. Cells that differ only by rounding error tie.
+
+        A row has no winner if its cells all look the same with this many decimals.
+        """
         cells = np.nan_to_num(-self.cells if lowest else self.cells, nan=-np.inf)
         padded = np.pad(cells, ((0, 0), (2, 0)), constant_values=-np.inf)  # so that every row has a top two
         runner_up, top = np.sort(padded, axis=1)[:, -2:].T
         marked = np.isfinite(cells) & np.isclose(cells, top[:, None], rtol=1e-11, atol=0)
         lead = np.subtract(top, runner_up, out=np.full(len(top), np.nan), where=np.isfinite(runner_up))
         lead[marked.sum(axis=1) > 1] = 0
+        ends = zip(*(end.reduce(self.cells, axis=1).round(11).tolist() for end in (np.fmin, np.fmax)), strict=True)
+        look_alike = np.array(
+            [self.value.show(low, places) == self.value.show(high, places) for low, high in ends], bool
+        )
+        look_alike &= np.isfinite(runner_up)
+        marked[look_alike], lead[look_alike] = False, np.nan
         headings = [show_key(self.cols, key, " ") for key in self.col_keys]
         names = [some_of([headings[at] for at in np.flatnonzero(row)]) if row.any() else None for row in marked]
         return Winners(marked, names, lead)
@@ -51,10 +60,8 @@ class Grid:
 def make_grid(indexed: IndexedTable, layout: Layout) -> Grid:
     if missing_axes := indexed.undetermined_axes(layout.rows + layout.cols):
         example = f"{missing_axes[0]}={indexed.levels(missing_axes[0])[0][0]}"
-        raise InputError(
-            f"several rows would fall into one cell, because of {listed(missing_axes)}. Fix each with --where, like "
-            f'--where "{example}", or add it to --rows or --cols'
-        )
+        remedies = [Remedy("To keep one value", "where", example), Remedy("To lay it out too", "rows")]
+        raise InputError(f"several rows would fall into one cell, because of {listed(missing_axes)}", remedies=remedies)
     row_firsts, row = indexed.keys(layout.rows)
     col_firsts, col = indexed.keys(layout.cols)
     height, width = len(row_firsts), len(col_firsts)

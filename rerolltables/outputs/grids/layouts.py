@@ -1,24 +1,22 @@
-"""Choose a layout: which columns go down, which go across, which is in the cells, and which are held at one value.
+"""The layout of a table: which of its keys go down, which go across, and which result is in the cells.
 
-Pivots, workbooks, pages and charts all start from these. Pages add to them in `page_opening`, and charts in `roles`.
+The pivot, the Grid, Lookup, pages and charts all take theirs from `layout_of`. A page shows a part of it at a time.
 """
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from math import prod
 
-from rerolltables.errors import InputError, blame
-from rerolltables.outputs.grids.list_keys import LaidOutList, is_number, lists_of
+from rerolltables.errors import InputError, Remedy, blame
 from rerolltables.rows.indexed_table import IndexedTable, describe
 from rerolltables.rows.origin import Origin
 from rerolltables.tables.declare.columns import TOGETHER, Column, Names, check_distinct, find, split_names
 from rerolltables.tables.declare.kind import Layout
 
-SWEPT_GROWTH = 1.5  # an axis that multiplies a list's rows by this much was swept, and did not come from the list
 _SCREEN_ROWS, _SCREEN_COLUMNS = 30, 16
 
 
-def choose_layout(
+def layout_of(
     indexed: IndexedTable,
     origin: Origin,
     rows: Names = None,
@@ -27,100 +25,85 @@ def choose_layout(
     *,
     names_across: bool = False,
 ) -> Layout:
-    """Use the columns that the user named, and fill in the rest from the default layout.
+    """Use the columns that the user named, and fill in the rest. If they named none, every row gets a cell of its own.
 
-    The default is built on the names in the user's lists, if there are any. Otherwise the table declares it. With
-    `names_across`, the names of a single list go across, so that they are the choices in each row.
+    With `names_across`, the names of a single list go across, so that they are the choices in each row.
     """
     with blame("pivot"):
         columns = list(indexed.columns.values())
-        down = tuple(find_names(columns, rows))
-        across = tuple(find_names(columns, cols))
-        named_values = tuple(find_names(columns, values))
+        down, across, named_values = (tuple(find_names(columns, names)) for names in (rows, cols, values))
         check_distinct(down + across + named_values)
-
         default = origin.kind_or_similar.layout if origin.kind_or_similar else Layout((), ())
-        lists = lists_of(indexed, origin)
-        names = [name for one in lists for name in one.keys if name in origin.names]
-        if lists and rows is None and cols is None:
-            default = layout_by_lists(indexed, lists, default)
-            if names_across and lists[0].names[0] in default.rows:
-                default = default._replace(rows=default.cols, cols=default.rows)
+        names = [name for name in origin.keys.of_lists if indexed.columns[name].users_own]
+        if rows is None and cols is None:
+            default = _whole_layout(indexed, origin, default, names_across)
         elif set(names) & set(down + across) or (names and (names_across or TOGETHER in origin.options)):
             # Names identify the rows. Those that the user did not place go on the side that they left empty.
-            other_names = [name for name in names if name not in down + across]
-            rest = (*other_names, *indexed.undetermined_axes([*down, *across, *other_names]))
+            others = [name for name in names if name not in down + across]
+            rest = (*others, *indexed.undetermined([*down, *across, *others], origin.keys.varying(indexed)))
             default = default._replace(rows=rest, cols=rest)
 
         free = [name for name in indexed.columns if name not in down + across + named_values]
-        if rows is None and cols is None:
-            default = _without_idle_axes(indexed, default)
         if rows is None:
             down = tuple(name for name in default.rows if name in free)
         if cols is None:
             across = tuple(name for name in default.cols if name in free)
         value = named_values or default_result([indexed.columns[name] for name in free], default.values)
         if len(value) != 1 or indexed.columns[value[0]].style == "text":
-            raise InputError("name one column of numbers with --values")
+            raise InputError("the cells need one column of numbers", remedies=[Remedy("To name it", "values")])
         if not down + across:
-            raise InputError("name the columns to lay out, with --rows and --cols")
+            remedies = [Remedy("For those that go down", "rows"), Remedy("For those that go across", "cols")]
+            raise InputError("name the columns to lay out", remedies=remedies)
         return Layout(down, across, value[0])
-
-
-def _without_idle_axes(indexed: IndexedTable, layout: Layout) -> Layout:
-    """Leave out an axis that another has replaced in every row, as a save DC does the armor."""
-
-    def is_idle(name: str) -> bool:
-        column = indexed.columns.get(name)
-        is_replaceable = bool(column and column.axis and column.axis.replaced_by and len(indexed.table))
-        return is_replaceable and all(map(indexed.columns[name].means_none, indexed.levels(name)[0]))
-
-    rows, cols = (tuple(name for name in side if not is_idle(name)) for side in (layout.rows, layout.cols))
-    if layout.cols and not cols:
-        cols = tuple(indexed.undetermined_axes([name for name in rows if name in indexed.columns])[-1:])
-    return Layout(rows, cols, layout.values)
 
 
 def natural_layout(indexed: IndexedTable, origin: Origin) -> Layout | None:
     """The layout when the user names nothing, or None if the table lacks the columns for one."""
     with suppress(InputError):
-        return choose_layout(indexed, origin)
+        return layout_of(indexed, origin)
     return None
 
 
-def with_every_axis(indexed: IndexedTable, layout: Layout) -> Layout:
-    """Add any other axis that varies to the rows, so that every row of the table gets a cell of its own."""
-    rows = (*indexed.undetermined_axes(layout.rows + layout.cols), *layout.rows)
-    cells = prod(map(indexed.count, (rows, layout.cols)))
-    if cells > 20 * len(indexed.table) + 100_000:  # the grid would be huge and almost empty, so make it one column
-        return Layout(rows + layout.cols, (), layout.values)
-    return layout._replace(rows=rows)
+def _whole_layout(indexed: IndexedTable, origin: Origin, declared: Layout, names_across: bool) -> Layout:
+    if origin.keys.lists:
+        down, across = _by_lists(indexed, origin, declared)
+        if names_across and origin.keys.lists[0].names[0] in down:
+            down, across = across, down
+    else:
+        down, across = _as_declared(indexed, origin.keys.varying(indexed), declared)
+    if prod(map(indexed.count, (down, across))) > 20 * len(indexed.table) + 100_000:
+        down, across = down + across, []  # the grid would be huge and almost empty, so it is one column
+    return Layout(tuple(down), tuple(across), declared.values)
 
 
-def layout_by_lists(indexed: IndexedTable, lists: Sequence[LaidOutList], default: Layout) -> Layout:
-    """Lay a table out by the rows of the user's lists, adding axes until no two rows share a cell.
+def _as_declared(indexed: IndexedTable, keys: Sequence[str], declared: Layout) -> tuple[list[str], list[str]]:
+    """The table's own layout, without the axes that play no part, and with any other keys outermost."""
+    down, across = (
+        [name for name in side if name in indexed.columns and not _is_empty(indexed, name)] for side in declared[:2]
+    )
+    if declared.cols and not across:
+        across = indexed.undetermined(down, keys)[-1:]
+    return indexed.undetermined(down + across, keys) + down, across
 
-    If there is a second list, or a step like Level, that goes down, and the first list's names are the choices across.
+
+def _is_empty(indexed: IndexedTable, name: str) -> bool:
+    return bool(len(indexed.table)) and all(map(indexed.columns[name].means_none, indexed.levels(name)[0]))
+
+
+def _by_lists(indexed: IndexedTable, origin: Origin, declared: Layout) -> tuple[list[str], list[str]]:
+    """A second list, or a step like Level, goes down, and the first list's names are then the choices across.
+
     Otherwise the list goes down, with a swept axis across.
     """
-    first, *others = lists
+    first, *others = origin.keys.lists
     down = [*(name for one in others for name in one.keys), *first.steps]
-    has_choices_across = bool(others) or any(is_number(indexed.columns[name]) for name in first.steps)
+    has_choices_across = bool(others) or any(indexed.columns[name].holds_numbers for name in first.steps)
     down, across = (down, list(first.names)) if has_choices_across else (list(first.names), down)
-
-    def growth(side: list[str], axis: str) -> float:
-        return indexed.count([*side, axis]) / indexed.count(side)
-
-    while missing_axes := indexed.undetermined_axes(down + across):
-        axis = next((axis for axis in missing_axes if axis in default.cols), missing_axes[0])
-        if has_choices_across:
-            goes_across = growth(across, axis) < growth(down, axis) and not first.steps
-        else:
-            goes_across = (
-                growth(down, axis) >= SWEPT_GROWTH and (axis in default.cols or not across) and not first.steps
-            )
+    while swept := indexed.undetermined(down + across, origin.keys.varying(indexed)):
+        axis = next((axis for axis in swept if axis in declared.cols), swept[0])
+        goes_across = not (others or first.steps) and (axis in declared.cols or not across)
         (across if goes_across else down).append(axis)
-    return Layout(tuple(down), tuple(across), default.values)
+    return down, across
 
 
 def find_names(columns: Sequence[Column], typed: Names) -> list[str]:

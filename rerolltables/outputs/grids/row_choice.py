@@ -1,24 +1,13 @@
-"""What the Lookup sheet and the page need to let a reader pick one row: its keys, a starting row, and advice."""
+"""What the Lookup sheet and the page need to let a reader pick one row: a starting row, and advice."""
 
 from collections.abc import Iterable
 
 import numpy as np
 
-from rerolltables.outputs.grids.list_keys import varying_lists
 from rerolltables.rows.indexed_table import IndexedTable
 from rerolltables.rows.origin import Origin
 from rerolltables.tables.declare.axes import Value
 from rerolltables.tables.declare.columns import Column
-
-
-def key_columns(indexed: IndexedTable, origin: Origin) -> list[str]:
-    """The columns that identify a row: the user's names, and any axes needed besides."""
-    names = [name for one in varying_lists(indexed, origin) for name in one.keys if indexed.count([name]) > 1]
-    if not names:
-        return indexed.varying()
-    while missing_axes := indexed.undetermined_axes(names):
-        names.append(missing_axes[0])
-    return names
 
 
 def usual_row(indexed: IndexedTable, keys: list[str], wanted: Iterable[tuple[str, Value]] = ()) -> int:

@@ -8,6 +8,7 @@ import pyarrow as pa
 from rerolltables.outputs.grids.formatted_grid import BEST, FormattedGrid, sentences
 from rerolltables.outputs.grids.grid import Key
 from rerolltables.rows.arrow_cells import to_arrow
+from rerolltables.rows.keys import Keys
 from rerolltables.rows.stream import Stream
 from rerolltables.tables.declare.columns import Column, free_name
 from rerolltables.tables.declare.deferred import pd
@@ -20,6 +21,7 @@ def wide_stream(formatted: FormattedGrid, *, for_people: bool) -> Stream:
     for place, column in enumerate(grid.rows):
         arrays.append(pa.array([key[place] for key in grid.row_keys], schema.field(column.name).type))
     taken = {column.name.lower() for column in columns}
+    names = [name for name in origin.keys.of_lists if formatted.indexed.columns[name].users_own]
 
     def add(column: Column, name: str, cells: pa.Array) -> None:
         if name.lower() in taken:
@@ -32,7 +34,7 @@ def wide_stream(formatted: FormattedGrid, *, for_people: bool) -> Stream:
     for place, key in enumerate(grid.col_keys):
         words = []
         for column, value, headings in zip(grid.cols, key, formatted.headings, strict=True):
-            words.append(headings[place] if for_people or column.name in origin.names else _condition(column, value))
+            words.append(headings[place] if for_people or column.name in names else _condition(column, value))
         add(grid.value, " ".join(words) or grid.value.name, to_arrow(grid.cells[:, place], cell_type))
     if winners := formatted.winners:
         add(BEST, BEST.name, pa.array(winners.names, pa.string()))
@@ -43,9 +45,8 @@ def wide_stream(formatted: FormattedGrid, *, for_people: bool) -> Stream:
         direction = "No value of that is best, so none is marked; you can ask for the highest or the lowest."
     note = sentences(formatted.cells_note(), formatted.across_note, direction, formatted.constants_note)
     table = pa.Table.from_arrays(arrays, names=[column.name for column in columns])
-    return Stream.of(
-        table, columns, replace(origin, kind=None, similar_kind=None, lists=(), question=None, caption=note)
-    )
+    origin = replace(origin, kind=None, similar_kind=None, question=None, other_command=origin.command)
+    return Stream.of(table, columns, replace(origin, keys=Keys(), caption=note))
 
 
 def _condition(column: Column, value: Any) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from rerolltables.outputs.colours import COLOURS
 from rerolltables.version import SIGNATURE
 
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)
@@ -53,5 +54,9 @@ _ENVIRONMENT = Environment(
     keep_trailing_newline=True,
 )
 _ENVIRONMENT.globals.update(
-    inline=_inline, joined_modules=_joined_modules, script_hash=_script_hash, signature=SIGNATURE
+    inline=_inline,
+    joined_modules=_joined_modules,
+    script_hash=_script_hash,
+    signature=SIGNATURE,
+    colours=" ".join(COLOURS),
 )

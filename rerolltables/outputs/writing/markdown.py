@@ -23,7 +23,7 @@ def write(stream: Stream, path: Path, output: OutputOptions) -> int:
                     columns.append(map(escaped, texts) if column.is_open_text else iter(texts))
                 file.writelines(map(_line, zip(*columns, strict=True)))
             rows += len(table)
-        if caption := sentences(stream.origin.caption, *stream.origin.notes, stream.origin.dice_rules.for_terminal):
+        if caption := sentences(stream.origin.caption, *stream.origin.notes, stream.origin.rules_for_terminal):
             file.write(f"\n{escaped(caption)}\n")
     return rows
 

@@ -17,7 +17,6 @@ from rerolltables.rows.origin import Origin
 from rerolltables.tables.common import DISTRIBUTION
 from rerolltables.tables.declare.columns import Column
 from rerolltables.tables.declare.deferred import pc
-from rerolltables.tables.declare.dice_rules import explain_command
 
 _UNIT = 1e8  # results keep eight decimals, two more than the page ever shows
 _TINY = 1e-4  # smaller results keep five significant digits instead
@@ -30,18 +29,19 @@ def page_json(indexed: IndexedTable, origin: Origin, output: OutputOptions) -> s
         "name": origin.name,
         "length": len(indexed.table),
         "names": opening.names,
-        "ownKeys": [name for name in origin.names if name in indexed.columns],
+        "ownKeys": [name for name in origin.keys.of_lists if indexed.columns[name].users_own],
         "keys": opening.keys,
         "layout": opening.layout._asdict(),
         "openingRow": opening.row,
-        "isFiltered": any(option in origin.command for option in (" --where ", " --nearest ")),
+        "isFiltered": origin.selection.leaves_out_rows,
         "hasGrid": opening.has_grid,
         "answer": words.answer(opening, output.best),
         "hasDistribution": bool(origin.kind and DISTRIBUTION in origin.kind.variants),
         "details": origin.details,
-        "notes": origin.dice_rules.for_readers,
+        "notes": origin.rules_for_readers,
         "assumed": origin.notes,
-        "command": explain_command(origin.command),
+        "command": origin.command,
+        "takesWhere": origin.selection.nearest is None,  # a condition would come before that search, and change it
         "formulaStart": FORMULA_START,
         "plainNumber": PLAIN_NUMBER,
         "decimalComma": output.decimal_comma,

@@ -8,12 +8,11 @@ import pyarrow as pa
 
 from rerolltables.outputs.grids.grid import show_key
 from rerolltables.outputs.grids.layouts import default_result, natural_layout, screen_layout
-from rerolltables.outputs.grids.list_keys import varying_lists
 from rerolltables.outputs.grids.row_choice import usual_row
 from rerolltables.rows.files.output_options import OutputOptions
 from rerolltables.rows.indexed_table import IndexedTable
 from rerolltables.rows.origin import Origin
-from rerolltables.tables.declare.axes import Text, Words
+from rerolltables.tables.declare.axes import Text
 from rerolltables.tables.declare.columns import Column, free_name, free_names
 from rerolltables.tables.declare.kind import Layout
 from rerolltables.tables.declare.presentation import Die, Presentation, Throw
@@ -36,8 +35,9 @@ class Opening(NamedTuple):
 def opening_of(indexed: IndexedTable, origin: Origin, output: OutputOptions) -> Opening:
     presentation = origin.kind_or_similar.presentation if origin.kind_or_similar else Presentation()
     preferred = output.layout or _preferred_layout(indexed, origin, presentation)
-    lists = varying_lists(indexed, origin)
-    keys = _keys(indexed, origin, output.layout)
+    lists = origin.keys.varying_lists(indexed)
+    chosen = [name for name in (preferred.rows + preferred.cols if output.layout else ()) if indexed.count([name]) > 1]
+    keys = list(dict.fromkeys([*origin.keys.varying(indexed), *chosen]))
     first_names = [(name, indexed.table[name][0].as_py()) for one in lists for name in one.keys]
     row = usual_row(indexed, keys, [*output.opens_at, *first_names, *presentation.opens_at.items()])
     has_grid = bool(preferred.values and len(indexed.table)) and _tell_apart(indexed, keys, preferred.values)
@@ -90,32 +90,9 @@ def _throw_with_a_choice(
 def _preferred_layout(indexed: IndexedTable, origin: Origin, presentation: Presentation) -> Layout:
     value = next(iter(default_result([one for one in indexed.columns.values() if one.style != "text"], "")), "")
     layout = natural_layout(indexed, origin) or Layout((), (), value)
-    if varying_lists(indexed, origin):
+    if origin.keys.varying_lists(indexed):
         return layout
     return Layout(presentation.down or layout.rows, presentation.across or layout.cols, layout.values)
-
-
-def _keys(indexed: IndexedTable, origin: Origin, chosen: Layout | None) -> list[str]:
-    """The columns by which a row is chosen: those of the user's lists, and every other axis that varies.
-
-    The page compares rows that differ in one key. So an axis stays a key even if, after a filter, the others happen to
-    determine it. Only what comes with a list's row, or follows from another axis, is left out.
-    """
-    in_lists = [name for one in varying_lists(indexed, origin) for name in one.keys if indexed.count([name]) > 1]
-    laid_out = [name for name in (chosen.rows + chosen.cols if chosen else ()) if indexed.count([name]) > 1]
-    keys = list(dict.fromkeys([*in_lists, *laid_out]))
-    listed = {name for name in indexed.varying() if in_lists and name not in origin.options}
-    for name in (name for name in indexed.varying() if name not in keys):
-        leaders = [keys] if name in listed else []
-        if isinstance(indexed.columns[name].axis, Words) and name not in origin.options:  # as excess follows edition
-            leaders += [
-                [other]
-                for other in indexed.varying()
-                if other in origin.options and isinstance(indexed.columns[other].axis, Words)
-            ]
-        if not any(indexed.determines(leader, name) for leader in leaders):
-            keys.append(name)
-    return keys
 
 
 def _tell_apart(indexed: IndexedTable, keys: Sequence[str], value: str) -> bool:

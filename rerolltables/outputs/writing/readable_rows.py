@@ -12,8 +12,11 @@ from rerolltables.tables.declare.columns import Column
 
 
 def column_texts(table: pa.Table | pa.RecordBatch, column: Column, output: OutputOptions) -> list[str]:
-    places = output.places(2 if column.style == "percent" else 4)
-    return show_cells(column, table[column.name].to_pylist(), places, output.decimal_comma)
+    return show_cells(column, table[column.name].to_pylist(), places_of(column, output), output.decimal_comma)
+
+
+def places_of(column: Column, output: OutputOptions) -> int | None:
+    return output.places(2 if column.style == "percent" else 4)
 
 
 def with_header(column: Column, texts: Sequence[str]) -> list[str]:

@@ -63,6 +63,10 @@ def format_name(target: str | os.PathLike[str]) -> str:
     return name
 
 
+def needs_a_folder() -> InputError:
+    return InputError("a cluster writes its parts to a folder, so end the output's name with /", keywords=["scheduler"])
+
+
 def save(stream: Stream, target: str | os.PathLike[str], output: OutputOptions, scheduler: str | None = None) -> int:
     """Write the table, and return its number of rows. The file appears only when it is complete."""
     target = expanduser(target)
@@ -71,7 +75,7 @@ def save(stream: Stream, target: str | os.PathLike[str], output: OutputOptions, 
     if is_folder(target):
         return write_parts(stream, path, size, scheduler)
     if scheduler:
-        raise InputError("a cluster writes its parts to a folder, so --scheduler needs -o FOLDER/")
+        raise needs_a_folder()
     output = output._replace(tabs=name == "tsv")
     FORMATS[name].check(stream, output)
     check_writable(path, stream.origin.read_from)

@@ -10,10 +10,11 @@ import pyarrow as pa
 from rerolltables.errors import listed
 from rerolltables.outputs.grids.aligned_text import GAP, display_width, join_columns
 from rerolltables.outputs.grids.formatted_grid import sentences
-from rerolltables.outputs.grids.row_choice import advice_of, key_columns
+from rerolltables.outputs.grids.row_choice import advice_of
 from rerolltables.outputs.writing.readable_rows import column_texts, one_line, with_header
 from rerolltables.rows.files.output_options import OutputOptions
 from rerolltables.rows.indexed_table import IndexedTable, describe
+from rerolltables.rows.keys import Keys
 from rerolltables.rows.stream import Stream
 from rerolltables.tables.declare.columns import PROBLEM, Column
 from rerolltables.tables.declare.number_axis import Numbers
@@ -36,18 +37,18 @@ def render(stream: Stream, output: OutputOptions, width: int) -> str:
         return "\n".join(
             filter(
                 None,
-                ["No rows match.", one_line(sentences(*stream.origin.notes)), stream.origin.dice_rules.for_terminal],
+                ["No rows match.", one_line(sentences(*stream.origin.notes)), stream.origin.rules_for_terminal],
             )
         )
     kept, notes = list(stream.columns), [stream.origin.caption]
     if ranking:
         kept = _ranking_columns(stream, ranking, table)
         if len(table) == rows and not stream.order:
-            table = _ranked(IndexedTable(table, stream.columns), ranking, stream.origin.names)
+            table = _ranked(IndexedTable(table, stream.columns), ranking, stream.origin.keys)
     indexed = IndexedTable(table, stream.columns)
     advice = advice_of(indexed, stream.origin) or []
-    # Without a throw, the columns about it are empty. So is mean_score, unless a row plays for a score.
-    if (advice or "mean_score" in indexed.columns) and len(table) == rows and not stream.has_chosen_columns:
+    kind = stream.origin.kind_or_similar
+    if kind and kind.presentation.hides_empty_columns and len(table) == rows and not stream.has_chosen_columns:
         kept = [column for column in kept if table[column.name].null_count < rows] or kept
     lines = {column: with_header(column, _shortened(column_texts(table, column, output))) for column in kept}
 
@@ -81,7 +82,7 @@ def render(stream: Stream, output: OutputOptions, width: int) -> str:
             *advice_lines,
             sentences(*notes),
             one_line(sentences(*stream.origin.notes)),
-            stream.origin.dice_rules.for_terminal,
+            stream.origin.rules_for_terminal,
         )
         if text
     ]
@@ -94,7 +95,7 @@ def _cards(stream: Stream, width: int) -> str:
     presentation = stream.origin.kind.presentation if stream.origin.kind else None
     if not presentation or not presentation.card or stream.has_chosen_columns or stream.rows is None or stream.order:
         return ""
-    phrase, names = presentation.phrases[presentation.card], list(stream.origin.names)
+    phrase, names = presentation.phrases[presentation.card], stream.names
     indexed = IndexedTable(stream.in_memory("advising on"), stream.columns)
     keys = [*names, *phrase.columns]
     firsts = np.sort(indexed.keys(keys)[0])
@@ -108,14 +109,16 @@ def _cards(stream: Stream, width: int) -> str:
             cards.append("\n".join([textwrap.fill(title, width), *rules]))
     more = f"These are the first {_MAX_CARDS} of {len(firsts):,} plans. " if len(firsts) > _MAX_CARDS else ""
     footer = sentences(
-        *stream.origin.notes, f"{more}For a row for each situation, add -o advice.xlsx or -o advice.csv."
+        *stream.origin.notes,
+        stream.origin.rules_for_terminal,
+        f"{more}For a row for each situation, add -o advice.xlsx or -o advice.csv.",
     )
     return "\n\n".join([*cards, textwrap.fill(one_line(footer), width)]) if cards else ""
 
 
 def _advice_lines(indexed: IndexedTable, advice: Sequence[str], stream: Stream) -> list[str]:
     """A sentence for each row that has advice, after the values that tell it from the other rows."""
-    keys = key_columns(indexed, stream.origin)
+    keys = stream.origin.keys.varying(indexed)
     lines = []
     for values, sentence in zip(indexed.labels(keys, np.arange(len(advice))), advice, strict=True):
         row = ", ".join(describe(indexed.columns[name], value) for name, value in zip(keys, values, strict=True))
@@ -132,21 +135,23 @@ def _count_fitting(columns: Sequence[list[str]], width: int) -> int:
 
 def _ranking_columns(stream: Stream, ranking: Ranking, table: pa.Table) -> list[Column]:
     """The columns worth showing: the user's names, the axes not in their lists, and the results that are not empty."""
-    origin, by_name = stream.origin, {column.name: column for column in stream.columns}
-    swept = [name for name, column in by_name.items() if column.axis and (not origin.names or name in origin.options)]
+    keys, by_name = stream.origin.keys, {column.name: column for column in stream.columns}
+    axes = keys.axes if stream.names else [column.name for column in stream.columns if column.axis]
     results = [
         name for name in (*ranking.results, PROBLEM.name) if name in by_name and table[name].null_count < len(table)
     ]
     return [
-        by_name[name] for name in dict.fromkeys([*origin.names, *swept, ranking.choice, *results]) if name in by_name
+        by_name[name]
+        for name in dict.fromkeys([*(keys.of_lists if stream.names else ()), *axes, ranking.choice, *results])
+        if name in by_name
     ]
 
 
-def _ranked(indexed: IndexedTable, ranking: Ranking, names: Sequence[str]) -> pa.Table:
+def _ranked(indexed: IndexedTable, ranking: Ranking, keys: Keys) -> pa.Table:
     """The best choice first, within each combination of the other axes."""
     if ranking.by not in indexed.columns:
         return indexed.table
-    firsts, group = indexed.keys([*names, *(name for name in indexed.varying() if name != ranking.choice)])
+    firsts, group = indexed.keys([name for name in keys.varying(indexed) if name != ranking.choice])
     merit = np.round(np.asarray(indexed.table[ranking.by]), 11)
     return indexed.table.take(np.lexsort((-merit, firsts[group])))
 

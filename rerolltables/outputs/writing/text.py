@@ -23,7 +23,7 @@ def write(stream: Stream, path: Path, output: OutputOptions) -> int:
     for column in stream.columns:
         columns.append(with_header(column, [one_line(text) for text in column_texts(table, column, output)]))
     caption = textwrap.fill(
-        sentences(stream.origin.caption, *stream.origin.notes, stream.origin.dice_rules.for_terminal), 100
+        sentences(stream.origin.caption, *stream.origin.notes, stream.origin.rules_for_terminal), 100
     )
     text = f"{join_columns(columns)}\n\n{caption}".rstrip() + "\n"
     path.write_text(text, encoding="utf-8" if text.isascii() else "utf-8-sig", newline="\n")

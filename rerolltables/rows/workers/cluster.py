@@ -14,7 +14,7 @@ def on_cluster(address: str, task: Callable[[int], int], numbers: Sequence[int])
     try:
         from distributed import Client
     except ImportError:
-        raise missing_extra("--scheduler", "Dask", "dask") from None
+        raise missing_extra("a cluster", "Dask", "dask") from None
     try:
         client = Client(address, timeout=_TIMEOUT, set_as_default=False)
     except (OSError, ValueError) as error:

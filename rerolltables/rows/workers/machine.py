@@ -15,7 +15,7 @@ _CGROUP = Path("/sys/fs/cgroup")
 def count_workers(jobs: object) -> int:
     """The number of threads to use: every core, unless `jobs` says otherwise."""
     if jobs is None:
-        from loky import cpu_count  # it heeds a container's limit
+        from pyarrow import cpu_count  # those that this process may use
 
         return int(cpu_count())
     if not isinstance(jobs, Integral) or isinstance(jobs, bool) or not 1 <= int(jobs) <= 1024:

@@ -104,6 +104,7 @@ KIND = Kind(
     details=(
         "The margin is how far the total, with the modifier, is over the target, or under it if the roll must be low."
     ),
+    reroll=words.reroll_of("all the dice"),
     question="Is advantage better than a d4 bonus?",
     example='--roll "d20,d20+d4" --target 15',
     kernel=_kernel,

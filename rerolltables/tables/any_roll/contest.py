@@ -77,6 +77,7 @@ def contest(
 KIND = Kind(
     function=contest,
     details="The margin is the offense's total, plus the modifier, minus the defense's total.",
+    reroll=words.reroll_of("all of one side's dice", "offense_rerolls", "defense_rerolls"),
     question="How often does my roll beat theirs?",
     example='--offense 4dF --defense 4dF --modifier "0,2"',
     kernel=_kernel,

@@ -125,6 +125,7 @@ KIND = Kind(
     function=outcomes,
     details="Each outcome is a range of the total, plus the modifier, minus what it is against.",
     usage="If bands is a preset, the default rolls are those of its game.",
+    reroll=words.reroll_of("all the dice"),
     question="How often is 2d6+1 a miss, a weak hit or a strong hit?",
     example="--bands fate --roll 4dF+2 --against 4dF",
     kernel=_kernel,

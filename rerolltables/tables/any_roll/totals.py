@@ -77,6 +77,7 @@ KIND = Kind(
         "An exploding roll is listed until the chance of any higher total is under one in a million. The chance of "
         "at least a total includes those higher totals."
     ),
+    reroll=words.reroll_of("all the dice"),
     question="How likely is an 18 on 4d6, dropping the lowest?",
     example='--roll "3d6,4d6kh3"',
     kernel=_kernel,

@@ -29,6 +29,7 @@ from rerolltables.tables.declare.kind import (
     RowsPerCombination,
     SharedKeywords,
     Stated,
+    ValuesOf,
     Variant,
 )
 from rerolltables.tables.declare.number_axis import Numbers
@@ -50,6 +51,12 @@ def _defaults(stated: Stated) -> dict[str, Default]:
 def _review(values: Mapping[str, Sequence[Any]]) -> Iterator[str]:
     if any(dc is not None for dc in values["dc"]):
         yield "A target that saves takes half the damage."
+
+
+def _reroll(values_of: ValuesOf) -> str:
+    if values_of("dc") and None not in values_of("dc"):
+        return "A reroll means that the target rolls its save again, every time, and keeps the worse roll."
+    return words.reroll_of("an attack's dice")(values_of)
 
 
 def _swings(attacks: int, roll: str, bonus: str) -> str | None:
@@ -145,6 +152,7 @@ KIND = Kind(
         "With dc, the target makes the roll and adds save. No face is special, half damage is rounded down, and armor, "
         "bonus and crit play no part. A reroll makes the target keep the worse, and a failed save counts as a hit."
     ),
+    reroll=_reroll,
     question="How much damage does advantage add to my attack?",
     example='--bonus "5,7,5+d4" --armor 15 --damage 2d6+3',
     kernel=kernel,
@@ -162,12 +170,13 @@ KIND = Kind(
         JointLimit(("dc", "save"), limits.check_saving_throw),
         JointLimit(limits.SIZE_AXES, limits.check_size),
     ),
-    grouping=Grouping(shared=(), limit=JointLimit(limits.SIZE_AXES, limits.check_turn)),
+    grouping={"attacker": Grouping(shared=(), limit=JointLimit(limits.SIZE_AXES, limits.check_turn))},
     defaults=_defaults,
     review=_review,
     layout=Layout(("damage", "bonus", "rerolls"), ("armor",), "mean_damage"),
     chart=Chart("line", "armor", "rerolls", ("damage",), "mean_damage"),
     presentation=_PRESENTATION,
     variants={common.DISTRIBUTION: _DISTRIBUTION},
+    later_columns=("first_hit", "dc", "save", "crit_extra"),
     block_rows=2**11,
 )

@@ -36,7 +36,7 @@ def count_amounts(rows: Rows, options: Mapping[str, Any]) -> Array:
 
 
 def distribution_kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
-    dealt = rows.leaders()["position"]
+    dealt = rows["position"]
     columns = [chances[:, at] for chances, at in zip(_each_distribution(rows), dealt.tolist(), strict=True)]
     probability, at_least = np.transpose(columns)
     return {"dealt": dealt, "probability": probability, "at_least": at_least}
@@ -67,6 +67,7 @@ def _turns_of(rows: Rows) -> "tuple[list[Strike], list[_NumberedTurn]]":
 
     if not len(rows):
         return [], []
+    rows, sizes = rows.members("attacker")
     # NaN is not equal to itself, so for grouping an empty dc becomes infinite. What else is empty plays no part.
     filled = {name: np.nan_to_num(rows[name]).astype(int) for name in ("armor", "save")}
     comparable = Rows({**rows.arrays, **filled, "dc": np.nan_to_num(rows["dc"], nan=inf)}, rows.parsed)
@@ -81,5 +82,4 @@ def _turns_of(rows: Rows) -> "tuple[list[Strike], list[_NumberedTurn]]":
         strikes.append(Strike(**fields))
 
     attacks = zip(strike_of_row.tolist(), rows["attacks"].tolist(), strict=True)
-    sizes = [1] * len(rows) if rows.group_sizes is None else rows.group_sizes.tolist()
-    return strikes, [tuple(islice(attacks, size)) for size in sizes]
+    return strikes, [tuple(islice(attacks, size)) for size in sizes.tolist()]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 from rerolltables.errors import InputError, quoted, unknown
 from rerolltables.notation.numerals import bare_number, parse_decimal, plain_text
@@ -19,7 +19,9 @@ Style = Literal["percent", "decimal", "whole", "number", "text"]
 Names = str | Iterable[str] | None  # one text, or several
 
 BAND = "psuccess_band"  # a workbook derives it from psuccess, so it is not read back
-TOGETHER, COST = "together", "cost"  # options whose value is a header in a user's list; `cost` is also a result
+# The options whose value is a header in a user's list. `cost` is also a result.
+TOGETHER: Final = "together"
+COST: Final = "cost"
 
 _SYNONYMS = {
     r"^(offence|attacker|attack|off)(?=die|dice|reroll)": "offense",
@@ -41,7 +43,6 @@ class Column:
     style: Style
     axis: Axis | None = None  # set for the columns that tell rows apart
     added_by: str = ""  # if set, the table has this column only with that option
-    is_later: bool = False  # whether a table that an earlier release saved may lack it
     users_own: bool = False
     mostly_numbers: bool = False  # a user's text that sorts and filters as numbers
     avoids_0_and_1: bool = False  # never show a value between 0 and 1 as exactly 0 or 1
@@ -67,6 +68,10 @@ class Column:
     def may_hold_numbers(self) -> bool:
         """Whether text like -2 in this column is a number, which a CSV must not guard as a formula."""
         return self.mostly_numbers or self.axis is not None
+
+    @property
+    def holds_numbers(self) -> bool:
+        return self.style != "text" or self.mostly_numbers
 
     @property
     def is_chance(self) -> bool:

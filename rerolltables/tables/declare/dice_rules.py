@@ -37,7 +37,3 @@ def describe_rules(
     if percentiles == "inner":
         sentences.append("A strong hit is rounded down, as COGG's players do.")
     return DiceRules(f"Rules: {', '.join(everything)}{hint}.", " ".join(sentences))
-
-
-def explain_command(command: str) -> str:
-    return f"{command} (--tabletop means physical dice)" if "--tabletop" in command else command

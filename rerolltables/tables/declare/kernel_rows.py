@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from rerolltables.notation.matchup_text import Side
 from rerolltables.tables.declare.deferred import Array, np
 
 
@@ -20,6 +21,7 @@ Results = Mapping[str, Array | EncodedText]
 class Members(NamedTuple):
     """The rows of a list's groups, one group after another."""
 
+    key: str  # the name of the array that has each row's group
     starts: Array
     sizes: Array
     values: Mapping[str, Array]
@@ -31,10 +33,8 @@ class Rows:
 
     arrays: Mapping[str, Array]
     parsed: Mapping[str, Sequence[Any]]
-    # With `together`: how many consecutive rows make each group. The kernel then returns results for each group.
-    group_sizes: Array | None = None
-    # If each side can have groups, a row is a group of each: their members, by the array that numbers the groups.
-    members: Mapping[str, Members] = field(default_factory=dict)
+    # With `together`, a row has a group on one side or on both. The arrays then hold the values of its first member.
+    grouped: Mapping[Side, Members] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(next(iter(self.arrays.values())))
@@ -53,23 +53,22 @@ class Rows:
         return self.each(name, lambda value: value == word)
 
     def take(self, rows: Array) -> "Rows":
-        return Rows({name: values[rows] for name, values in self.arrays.items()}, self.parsed, None, self.members)
+        return Rows({name: values[rows] for name, values in self.arrays.items()}, self.parsed, self.grouped)
 
-    def members_of(self, row: int, key: str | None) -> list[dict[str, Any]]:
-        """One row's parsed values, or with a key of `members`, those of each member of its group."""
-        each = [{name: values[row] for name, values in self.arrays.items()}]
-        if key:
-            (starts, sizes, values), group = self.members[key], self.arrays[key][row]
-            places = range(starts[group], starts[group] + sizes[group])
-            each = [each[0] | {name: values[name][place] for name in values} for place in places]
-        return [
-            {name: self.parsed[name][code] if name in self.parsed else code.item() for name, code in one.items()}
-            for one in each
-        ]
+    def members(self, side: Side) -> tuple["Rows", Array]:
+        """A row for each member of each row's group on one side, and the size of each group.
 
-    def leaders(self) -> "Rows":
-        """The first row of each group. Without groups, every row."""
-        return self if self.group_sizes is None else self.take(np.cumsum(self.group_sizes) - self.group_sizes)
+        A row without a group is its own one member.
+        """
+        from rerolltables.engine.arrays import runs
+
+        if side not in self.grouped:
+            return self, np.ones(len(self), int)
+        key, starts, sizes, values = self.grouped[side]
+        group = self.arrays[key]
+        owner, position = runs(sizes[group])
+        own = {name: column[starts[group][owner] + position] for name, column in values.items()}
+        return Rows({**self.take(owner).arrays, **own}, self.parsed), sizes[group]
 
     def groups(self, *names: str) -> Iterator[tuple[tuple[Any, ...], Array]]:
         """Each distinct combination of these axes, parsed, with the indices of its rows."""

@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import Annotated, Any, Literal, NamedTuple, TypedDict, Union, get_args
 
 from rerolltables.errors import about
+from rerolltables.notation.matchup_text import Side
 from rerolltables.notation.shorthands import Shorthand
 from rerolltables.tables.declare.axes import Axis, Value
 from rerolltables.tables.declare.catalog import SUMMARIES, Summary
@@ -21,6 +22,7 @@ Path = str | os.PathLike[str]
 OwnRows = Union[Path, "pd.DataFrame", Sequence[Union[Path, "pd.DataFrame"]], None]
 Use = Mapping[str, str | None] | str | Sequence[str] | None
 ChartKind = Literal["line", "bar", "heatmap"]
+ValuesOf = Callable[[str], Collection[Any]]  # gives the distinct values of an axis, by its name
 Best = bool | Literal["lowest", "highest"]  # which cell wins each row of a grid; with True, the side decides
 
 
@@ -29,6 +31,9 @@ class SharedKeywords(TypedDict, total=False):
 
     rows_from: Annotated[
         OwnRows, "A file or a DataFrame of your own rows, in place of a grid. Given several, every pair of their rows."
+    ]
+    list_sides: Annotated[
+        Names, "Whom each list describes, in order: attacker, defender or both. By default their headers say."
     ]
     use: Annotated[
         Use, "Which column holds an axis, like {'save': 'units.csv:Sv'}; 'Damage+Extra' adds two. None means no column."
@@ -120,7 +125,7 @@ class JointLimit(NamedTuple):
 
 
 class Grouping(NamedTuple):
-    """For a table with the option `together`, whose kernel takes `Rows.group_sizes`, or with twins `Rows.members`."""
+    """How the rows of one side act together, in a table with the option `together`. A kernel uses `Rows.members`."""
 
     shared: tuple[str, ...]  # the axes that must be the same in all the rows of a group
     limit: JointLimit  # its `check` takes a list for each axis, with the parsed value of each of a group's rows
@@ -150,7 +155,8 @@ class Variant(NamedTuple):
     presentation: Presentation | None = None  # where one of these three is None, it is the table's own
     kernel: Callable[[Rows, Mapping[str, Any]], Results] | None = None
     rows_per_combination: RowsPerCombination | None = None
-    # If no flag asks for it: an axis, a test of its values, and the result that only such values fill.
+    # For a variant that a value asks for, and not a flag: the axis, a test of its values, and the result that is then
+    # filled. In `sequence`, needed=most asks for the variant that fills mean_score.
     chosen_by: tuple[str, Callable[[Any], bool], str] | None = None
 
 
@@ -161,6 +167,9 @@ class Kind:
     function: Callable[..., Any]  # it has no body: its keywords declare the axes and options, its docstring an example
     details: str = ""  # how the table's rolls work, for every reader
     usage: str = ""  # further details, shown only in the help, the docstring and the reference
+    # A sentence on what a reroll is here: what is rolled again, when, and which roll counts. It is a function if
+    # that depends on the values of some axes.
+    reroll: str | Callable[[ValuesOf], str]
     question: str  # one that the table answers, in a player's words
     example: str  # options for the command
 
@@ -173,7 +182,7 @@ class Kind:
 
     rows_per_combination: RowsPerCombination | None = None
     joint_limits: tuple[JointLimit, ...] = ()
-    grouping: Grouping | None = None
+    grouping: Mapping[Side, Grouping] = field(default_factory=dict)
     cost: CostEstimate | None = None
     all_values: Mapping[str, AllValues] = field(default_factory=dict)
     shorthands: tuple[Shorthand, ...] = ()
@@ -183,6 +192,7 @@ class Kind:
     presentation: Presentation = field(default_factory=Presentation)
     variants: Mapping[str, Variant] = field(default_factory=dict)  # by name, which is that of its flag if it has one
     variant_of: str = ""  # in a variant, that name
+    later_columns: tuple[str, ...] = ()  # those that a table saved by an earlier release may lack
     takes_grids: bool = False  # whether the kernel also takes arrays that broadcast, with a dimension for each axis
     block_rows: int = 640_000  # the most rows in a block; a slow kernel takes fewer, so that workers can share them
 
@@ -217,10 +227,13 @@ class Kind:
             kinds[name] = replace(self, **changes, variants={}, variant_of=name)
         return kinds
 
-    def for_values(self, values_of: Callable[[str], Iterable[Any]]) -> "Kind":
+    def for_values(self, values_of: ValuesOf) -> "Kind":
         """The variant that the values of some axis ask for, or else this table."""
         chosen = {name: one.chosen_by for name, one in self.variants.items() if one.chosen_by}
         return self.with_flags([name for name, (axis, test, _) in chosen.items() if any(map(test, values_of(axis)))])
+
+    def reroll_in_words(self, values_of: ValuesOf) -> str:
+        return self.reroll if isinstance(self.reroll, str) else self.reroll(values_of)
 
     def with_flags(self, flags: Collection[str]) -> "Kind":
         """The variant that one of these flags asks for, or else this table."""
@@ -271,7 +284,8 @@ class Kind:
 
         Only the user's own columns follow the results, so one of theirs that is called `cost` or `save` does not count.
         """
-        always = [one.name for one in self.results if not one.added_by and (one.name in headers or not one.is_later)]
+        absent = set(self.later_columns) - set(headers)
+        always = [one.name for one in self.results if not one.added_by and one.name not in absent]
         if not set(always) <= set(headers):
             return self.columns({one.added_by for one in self.results if one.name in headers} | {"points"})
         before = headers[: max(map(headers.index, always))]

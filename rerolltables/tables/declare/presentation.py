@@ -104,6 +104,7 @@ class Presentation:
     throw: Throw | None = None
     advice: str = ""  # the phrase that says what the player should do
     card: str = ""  # a phrase of several lines that sums up a plan's advice; a terminal shows it in place of the rows
+    hides_empty_columns: bool = False  # on a terminal, for a table with columns that only some questions fill
     ranking: Ranking | None = None
     glossary: Glossary | None = None
     printed_advice: str = ""  # a phrase that a printed grid has before each chance, to make it a cheat sheet

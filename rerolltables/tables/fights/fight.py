@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated, Unpack
 
-from rerolltables.tables import common
+from rerolltables.tables import common, player_words
 from rerolltables.tables.d20 import strike_limits
 from rerolltables.tables.d20.strike_axes import NONE
 from rerolltables.tables.declare.axes import Values
@@ -28,7 +28,7 @@ from rerolltables.tables.declare.number_axis import Numbers
 from rerolltables.tables.declare.presentation import Alternative, Phrase, Presentation, Question, Ranking
 from rerolltables.tables.fights import fight_rules
 from rerolltables.tables.fights import fight_words as words
-from rerolltables.tables.fights.fight_axes import AUTO, AXES, FOE
+from rerolltables.tables.fights.fight_axes import AUTO, AXES, FOE, OF_AN_ATTACK
 
 _KERNELS = "rerolltables.tables.fights.fight_kernel"
 _TOGETHER = common.column_option(
@@ -64,6 +64,13 @@ def _limits() -> Iterator[JointLimit]:
             yield JointLimit((attacker + name, *matchup), fight_rules.check_extra, fight_rules.are_usual)
         yield JointLimit(tuple(attacker + name for name in strike_limits.SIZE_AXES), strike_limits.check_size)
     yield JointLimit(("dc", "foe_save"), strike_limits.check_saving_throw)
+
+
+def _grouping(prefix: str) -> Grouping:
+    """The rows of one fighter may differ only in their attack."""
+    of_an_attack = (*(prefix + name for name in OF_AN_ATTACK), *(() if prefix else ("dc",)))
+    limit = JointLimit(tuple(prefix + name for name in strike_limits.SIZE_AXES), strike_limits.check_turn)
+    return Grouping(tuple(name for name in AXES if name not in of_an_attack), limit)
 
 
 _FIGHTER = ("attack", "attacks", "damage", "defense", "hp")
@@ -175,6 +182,7 @@ KIND = Kind(
         "If you describe a foe but give no foe_attack, it does not strike back, and defense and hp are not needed. Of "
         "two lists, the first is ours, and neither needs foe_ in its headers."
     ),
+    reroll=player_words.reroll_of("an attack's dice", "rerolls", "foe_rerolls"),
     question="Who wins the fight, and what is a reroll worth in hit points?",
     example="--attack +7 --attacks 2 --damage 2d6+4 --foe-defense 15 --foe-hp 45 --rounds 1..4",
     kernel=later(_KERNELS, "kernel"),
@@ -197,13 +205,7 @@ KIND = Kind(
         ),
     ),
     joint_limits=tuple(_limits()),
-    grouping=Grouping(
-        shared=(
-            *(prefix + name for prefix in ("", FOE) for name in ("defense", "defense_rerolls", "hp")),
-            *("foe_save", "first", "rounds", "rules"),
-        ),
-        limit=JointLimit(strike_limits.SIZE_AXES, strike_limits.check_turn),
-    ),
+    grouping={"attacker": _grouping(""), "defender": _grouping(FOE)},
     defaults=_defaults,
     review=fight_rules.notes_on,
     layout=Layout(("attack", "damage", "rerolls"), ("foe_hp",)),

@@ -19,6 +19,7 @@ from rerolltables.tables.declare.columns import normalize_name
 from rerolltables.tables.declare.number_axis import Numbers
 
 FOE = "foe_"
+OF_AN_ATTACK = ("attack", "rerolls", "attacks", "damage", "first_hit", "crit_extra", "crit")
 AUTO, D20, PLAIN, COGG = "auto", "d20", "plain", "cogg"
 
 _FOE_WORDS = ("Foe", "Enemy", "Monster", "Target")

@@ -1,6 +1,7 @@
 """The kernels of the table `fight`: how each fight ends, or how it stands after each round."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from math import inf
 from typing import Any
 
@@ -12,18 +13,18 @@ from rerolltables.engine.fights.turn_damage import Swing, Turn, blows_of
 from rerolltables.engine.fights.worth import extra_hit_points
 from rerolltables.engine.kernel_progress import reported
 from rerolltables.engine.totals.d20_attack import Strike
+from rerolltables.notation.matchup_text import Side as WhoseSide
 from rerolltables.notation.roll_parser import parse_roll
 from rerolltables.notation.rolls import Roll
 from rerolltables.tables.d20.strike_axes import NONE
 from rerolltables.tables.declare.kernel_rows import Results, Rows
-from rerolltables.tables.fights.fight_axes import AUTO, COGG, D20, FOE
+from rerolltables.tables.fights.fight_axes import AUTO, COGG, D20, FOE, OF_AN_ATTACK
 from rerolltables.tables.fights.fight_rules import rules_of
 
 _FIGHTS_AT_ONCE = 2**13
 _RAREST = 1e-4  # rounds are listed until only this chance of more is left
 _TIES_WON = {"you": 1, "foe": 0, "either": 0.5, "both": 0}  # by who strikes first
 _TIES_LOST = {"you": 0, "foe": 1, "either": 0.5, "both": 0}
-_OF_THE_ATTACKER = ("attack", "rerolls", "attacks", "damage", "first_hit", "crit_extra", "crit")
 _NO_BONUS = Roll(())
 
 _Attack = Mapping[str, Any]  # one row's values, by the names that they have when we are the attacker
@@ -80,17 +81,16 @@ class _Turns:
     """The distinct turns that one fighter takes in some rows. Each fighter's axes start with their prefix."""
 
     def __init__(self, rows: Rows, attacker: str, target: str) -> None:
-        axes = {name: attacker + name for name in _OF_THE_ATTACKER} | {"rules": "rules"}
+        axes = {name: attacker + name for name in OF_AN_ATTACK} | {"rules": "rules"}
         axes |= {name: target + name for name in ("defense", "defense_rerolls")}
         axes |= {"dc": "dc", "save": "foe_save"} if target == FOE else {}
-        # A list with any of our attack's axes is ours.
-        is_ours = {key: not members.values.keys().isdisjoint(_OF_THE_ATTACKER) for key, members in rows.members.items()}
-        key = next((key for key in is_ours if is_ours[key] == (target == FOE)), None)
-        firsts, self.index = _distinct(rows, [*axes.values(), *filter(None, [key])])
-        self._attacks = [
-            [{name: member[axis] for name, axis in axes.items()} for member in rows.members_of(row, key)]
-            for row in firsts.tolist()
-        ]
+        side: WhoseSide = "defender" if attacker == FOE else "attacker"
+        group = [rows.grouped[side].key] if side in rows.grouped else []
+        firsts, self.index = _distinct(rows, [*axes.values(), *group])
+        members, sizes = rows.take(firsts).members(side)
+        columns = (_parsed(members, axis) for axis in axes.values())
+        each = (dict(zip(axes, values, strict=True)) for values in zip(*columns, strict=True))
+        self._attacks = [list(islice(each, size)) for size in sizes.tolist()]
         self._to_deal = np.nan_to_num(rows[target + "hp"], nan=1).astype(int)
         has_rerolls = [any(one["rerolls"] > 0 for one in attacks) for attacks in self._attacks]
         self.has_rerolls = np.array(has_rerolls, bool)[self.index]
@@ -99,6 +99,11 @@ class _Turns:
         used, index = np.unique(self.index[rows], return_inverse=True)
         blows = [blows_of(_turn(self._attacks[one], with_rerolls)) for one in used.tolist()]
         return Side(blows, index, self._to_deal[rows])
+
+
+def _parsed(rows: Rows, axis: str) -> list[Any]:
+    codes: list[Any] = rows.arrays[axis].tolist()
+    return [rows.parsed[axis][code] for code in codes] if axis in rows.parsed else codes
 
 
 def _distinct(rows: Rows, names: Iterable[str]) -> tuple[Array, Array]:

@@ -19,6 +19,7 @@ from rerolltables.tables.declare.kind import (
     Layout,
     RowsPerCombination,
     SharedKeywords,
+    ValuesOf,
     Variant,
 )
 from rerolltables.tables.hands import hand_axes, hand_words
@@ -35,6 +36,13 @@ def _check_showing(roll: Hand, against: Hand, showing: Showing) -> None:
     from rerolltables.tables.hands.hand_kernel import check_showing
 
     check_showing(roll, against, showing)
+
+
+def _reroll(values_of: ValuesOf) -> str:
+    limits = set(values_of("limit"))
+    which = "all your dice" if limits == {"whole"} else "any dice that you choose"
+    limit = "" if limits <= {"any", "whole"} else ", up to the limit,"
+    return f"A reroll means rolling again {which}{limit} after you have seen them, and the new faces stand."
 
 
 def _count(rows: Rows, options: Mapping[str, Any]) -> Array:
@@ -86,7 +94,6 @@ _RESULTS = (
         "Mean score",
         "For a goal of most or least: the mean score with the best play.",
         "decimal",
-        is_later=True,
     ),
 )
 _SCORES = Variant(
@@ -98,6 +105,7 @@ _SCORES = Variant(
 
 KIND = Kind(
     function=hand,
+    later_columns=("mean_score",),
     details=(
         "You see the dice, and then choose which to reroll. Each row plays for its own goal, so the chances of "
         "several goals cannot all be had at once."
@@ -107,6 +115,7 @@ KIND = Kind(
         'Join comparisons with "and" or "or"; "and" binds first. Put a goal in quotes. '
         "To play for a score, write most or least and a sum, like most total."
     ),
+    reroll=_reroll,
     question="I have rolled. Which dice do I keep for a straight?",
     example='--roll 5d6 --goal "run>=5" --rerolls 1 --showing "2 3 4 5 5"',
     kernel=_kernel,

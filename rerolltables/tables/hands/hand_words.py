@@ -100,6 +100,7 @@ def _dice_showing(showing: str, roll: str, against: str) -> list[Die]:
 
 
 PRESENTATION = Presentation(
+    hides_empty_columns=True,
     fields={"roll": "5d6", "against": "", "goal": "run>=5", "rerolls": "1, 2", "showing": "all"},
     other_questions=(
         Question(

@@ -57,6 +57,7 @@ def fudge(
 KIND = Kind(
     function=fudge,
     details="Faces are -1, 0 and +1. A roll succeeds when total plus modifier reaches the target.",
+    reroll=words.reroll_by_strategy,
     question="How often do I succeed, if I may reroll some Fudge dice?",
     example='--skill 4 --strategy "all_at_once,one_at_a_time" --target "1,2"',
     kernel=_kernel,

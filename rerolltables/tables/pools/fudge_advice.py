@@ -103,6 +103,7 @@ KIND = Kind(
     details=(
         "The advice is for one reroll, all at once, of the dice that give the best chance of reaching the target."
     ),
+    reroll="A reroll means rolling again one die that you choose after the roll, and the new face stands.",
     question="I have rolled. Which Fudge dice do I reroll?",
     example="--skill 2 --target 2",
     kernel=_kernel,

@@ -67,6 +67,7 @@ def fudge_totals(
 
 KIND = Kind(
     function=fudge_totals,
+    reroll=words.reroll_by_strategy,
     question="What totals do Fudge dice give after rerolls?",
     example="--skill 2",
     kernel=_kernel,

@@ -71,6 +71,7 @@ KIND = Kind(
     function=pool,
     details="Faces start at 1, and a roll succeeds when total plus modifier reaches the target.",
     usage="The largest pools are 20d7, 12d10, 10d12, 6d20 and 3d100.",
+    reroll=words.reroll_by_strategy,
     question="For a charge of 9, do I reroll one die or both?",
     example="--dice 2 --die d6 --skill 1 --target 9",
     kernel=_kernel,

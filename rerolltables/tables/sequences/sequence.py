@@ -170,6 +170,7 @@ _PRESENTATION = Presentation(
     meanings=_MEANINGS,
     alternatives=(Alternative("rerolls", "{stock}"), Alternative("spend", "{stock}")),
     breakdown=Breakdown("steps", "Best plan"),
+    hides_empty_columns=True,
     glossary=Glossary("Steps", '"then"', _GLOSSARY),
 )
 _SCORES = Variant(
@@ -220,6 +221,7 @@ _PLAYS = Variant(
         advice="advice",
         printed_advice="advice",
         card="card",
+        hides_empty_columns=True,
     ),
 )
 
@@ -243,6 +245,7 @@ def sequence(
 KIND = Kind(
     function=sequence,
     details="After each failure you may spend one from the stock, or use a free reroll. You play as well as possible.",
+    reroll="A reroll means making one step's whole roll again, once, after it has failed, and the new roll stands.",
     question="What is my team reroll worth over a whole turn?",
     example=f'--steps "{_TURN}" --rerolls 0..2',
     kernel=later(_KERNELS, "kernel"),

@@ -52,6 +52,7 @@ def faces(
 
 KIND = Kind(
     function=faces,
+    reroll=words.reroll_of("the die"),
     question="How does a reroll change the chance of each face?",
     example="--die d6 --rerolls 0..2",
     kernel=_kernel,

@@ -69,6 +69,7 @@ KIND = Kind(
     function=opposed,
     details="The margin is the offense's roll, plus the modifier, minus the defense's roll.",
     usage="If no die is over d20, the dice are physical. Otherwise they are the text MUD COGG's, which start at 0.",
+    reroll=words.reroll_of("the die", "offense_rerolls", "defense_rerolls"),
     question="How often does a d400(2x) beat a d500(1x)?",
     example='--offense-die 100..500:50 --offense-rerolls "-2..2" -o odds.csv',
     kernel=_kernel,

@@ -63,6 +63,7 @@ KIND = Kind(
     details="The margin is the roll, plus the modifier, minus the target.",
     usage="If no die is over d20, the dice are physical, and need only reach the target. Otherwise they are "
     "COGG's, which start at 0 and must beat it.",
+    reroll=words.reroll_of("the die", "offense_rerolls"),
     question="How often does my die, with rerolls, beat a number?",
     example='--offense-die d20 --offense-rerolls "-1..1" --target "10,15"',
     kernel=_kernel,

@@ -130,6 +130,7 @@ _RESULTS = (
 KIND = Kind(
     function=worth,
     details="In an opposed roll, how much larger must a side's die be to do as well as one more reroll would?",
+    reroll=words.reroll_of("the die", "offense_rerolls", "defense_rerolls"),
     question="Should I buy a reroll or a larger die?",
     example="--offense-die 100 --offense-rerolls 0 --defense-die 100 --defense-rerolls 3",
     kernel=_kernel,

@@ -149,6 +149,7 @@ def attack(
 KIND = Kind(
     function=attack,
     details="It follows the hit, wound, save and damage rolls on d6s.",
+    reroll="A reroll means rolling again, once, each die that a buff or an ability names, and the new roll stands.",
     question="Should I reroll hits, or take +1 to hit?",
     example="--attacks 20 --hit 3 --ap 1 --save 3 --wounds 2 --models 5",
     kernel=kernel,
@@ -189,12 +190,13 @@ KIND = Kind(
         Column("ignored", "Ignored", "The words that are no known effect, or that belong to the other side.", "text"),
     ),
     joint_limits=JOINT_LIMITS,
-    grouping=SQUADS,
+    grouping={"attacker": SQUADS},
     defaults=_defaults,
     review=review_effects,
     layout=Layout(("attacks", "strength", "ap", "damage", "save", "wounds", "hit"), ("buff",), "mean_lost"),
     chart=Chart("bar", "hit", "buff", y="gain"),
     presentation=_PRESENTATION,
     variants={common.DISTRIBUTION: _DISTRIBUTION},
+    later_columns=("edition",),
     block_rows=2**18,
 )

@@ -22,6 +22,7 @@ def kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
     from rerolltables.engine.wargames.squads import solve_squads
     from rerolltables.engine.wargames.weapons import Attacks, Catalog
 
+    squads, (rows, sizes) = rows, rows.members("attacker")
     samples, place = distinct(*(rows.arrays[name] for name in _RULE_AXES))
     effects, with_buff, without_buff, single_rerolls = [], [], [], []
     rule_sets: dict[Rules, int] = {}  # the number of each in the catalog
@@ -58,7 +59,7 @@ def kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
     has_buff = rows.each("buff", lambda buff: bool(buff.each))
     plain = buffed._replace(rules=np.take(without_buff, place), one_hit=never, one_wound=never).take(has_buff)
     twin: Array | slice = slice(None)  # for each row or group with a buff, the index of the same one without it
-    if (sizes := rows.group_sizes) is None:
+    if not squads.grouped:
         if has_buff.any():
             distinct_rows, twin = distinct(*plain)
             plain = plain.take(distinct_rows)
@@ -72,20 +73,20 @@ def kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
     gain = np.zeros(count)
     unbuffed = outcome.mean_lost[count:][twin]
     gain[has_buff] = outcome.mean_lost[:count][has_buff] / np.where(unbuffed > 0, unbuffed, np.nan) - 1
-    if COST in options:  # every row of a group has the whole group's cost
-        cost = rows[COST] if sizes is None else rows[COST][np.cumsum(sizes) - sizes]
+    if COST in options:
+        cost = squads[COST]
         results |= {COST: cost, "lost_per_100": 100 * outcome.mean_lost[:count] / np.where(cost > 0, cost, np.nan)}
     ignored = _ignored([_unknown_words(some) for some in effects], place, sizes)
     return results | {"gain": np.where(np.abs(gain) < 1e-13, 0, gain), "ignored": ignored}
 
 
 def count_slain(rows: Rows, options: Mapping[str, Any]) -> Array:
-    return np.asarray(rows.leaders()["models"] + 1)
+    return np.asarray(rows["models"] + 1)
 
 
 def distribution_kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
     results = kernel(replace(rows, arrays={**rows.arrays, "needed": rows["position"]}), options)
-    return {"slain": rows.leaders()["position"], "probability": results["pexactly"], "at_least": results["psuccess"]}
+    return {"slain": rows["position"], "probability": results["pexactly"], "at_least": results["psuccess"]}
 
 
 def _field_of(parsed: ParsedEffect) -> str:
@@ -99,9 +100,9 @@ def _unknown_words(effects: Sequence[Effects]) -> tuple[str, ...]:
     return tuple(parsed.spelling for parsed in ignored if not (parsed.counts and parsed.spelling in named))
 
 
-def _ignored(words: Sequence[tuple[str, ...]], place: Array, sizes: Array | None) -> EncodedText:
+def _ignored(words: Sequence[tuple[str, ...]], place: Array, sizes: Array) -> EncodedText:
     """The unknown words of each row, or of each group. `place` is each row's index into `words`."""
-    if sizes is None:
+    if len(sizes) == len(place):
         texts = [_joined([some]) for some in words]
     else:
         ends, of_row = np.cumsum(sizes).tolist(), [words[index] for index in place.tolist()]

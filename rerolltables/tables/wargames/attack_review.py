@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from rerolltables.engine.wargames.editions import EDITIONS, ONE_EDITION_ONLY
+from rerolltables.engine.wargames.editions import EDITIONS, NOT_IN_EVERY_EDITION
 from rerolltables.errors import TYPING_ERROR, InputError, Remedy, closest, listed, quoted
 from rerolltables.notation.effects import CONDITIONS, Effects, ParsedEffect, present_in
 from rerolltables.tables.wargames import attack_axes as axes
@@ -36,9 +36,7 @@ def _why_off(parsed: ParsedEffect, present: set[str], editions: set[str]) -> str
         wanted = listed(parsed.needs, "or")
         return f"without {wanted}" if parsed.needs[0] in CONDITIONS else f"with no target of the type {wanted}"
     rules = [EDITIONS[name] for name in editions]
-    if parsed.spelling in ONE_EDITION_ONLY and not any(parsed.spelling in one.abilities for one in rules):
-        return f"in {listed(sorted(editions))}"
-    if parsed.spelling == "stealth" and not any(one.stealth for one in rules):
+    if parsed.spelling in NOT_IN_EVERY_EDITION and not any(one.has(parsed.spelling) for one in rules):
         return f"in {listed(sorted(editions))}"
     return None
 

@@ -102,6 +102,7 @@ KIND = Kind(
         "a budget, `rule=best` rerolls failures, as `rule=failed` does; with negative rerolls, both reroll "
         "successes."
     ),
+    reroll=words.reroll_by_rule,
     question="How many hits will ten dice at 4+ give?",
     example="--dice 10 --target 4+ --needed 7",
     kernel=_kernel,

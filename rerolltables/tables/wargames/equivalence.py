@@ -62,6 +62,7 @@ KIND = Kind(
     details=(
         "The chance with rerolls is compared with the chance with a modifier, over every target from 1 to the top face."
     ),
+    reroll=words.reroll_of("the die"),
     question="What bonus is advantage worth?",
     example='--die "d6,d10,d20" --rerolls 1',
     kernel=_kernel,

@@ -99,6 +99,7 @@ def modifier(
 KIND = Kind(
     function=modifier,
     details=("Faces start at 1, and a roll passes when face plus modifier reaches the target. The last roll stands."),
+    reroll=words.reroll_by_rule,
     question="On one die, is a reroll better than +1?",
     example='--die d6 --target 4+ --rerolls "0,1" --modifier "0,+1" --rule "failed,ones"',
     kernel=_kernel,

@@ -122,7 +122,7 @@ def test_ranking_different_dice_by_ehit_points_to_ehit_points(ok, run):
     ok(f"{BOTH} --points -o t.csv")
     for line in "pivot t.csv --best --values ehit", "query t.csv --sort -ehit", "plot t.csv --y ehit -o t.png":
         assert "ehit_points" in run(line).err
-    assert not run("pivot t.csv --best --values ehit_points").err
+    assert "ehit" not in run("pivot t.csv --best --values ehit_points").err
 
 
 def test_a_recipe_takes_a_list_of_lists(ok):

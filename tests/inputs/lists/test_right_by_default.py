@@ -271,7 +271,7 @@ def test_the_notes_travel_with_the_result(ok, run):
     Path("list.csv").write_text('Weapon,Range,A,BS,S,AP,D,Abilities\nGun,24,10,3+,4,0,1,"pistol, melta 2"\n')
     notes = rt.attack(rows_from="list.csv", buff="none").attrs["notes"]
     text = " ".join(notes)
-    for said in "toughness 4", "models 10", "attackers 1", "odds: Range", "keywords: pistol", "half range: melta 2":
+    for said in "toughness 4", "models 10", "odds: Range", "keywords: pistol", "half range: melta 2":
         assert said in text
     for ending in "parquet", "md", "txt", "html", "xlsx":
         errors = run(f"attack --rows-from list.csv --buff none -o t.{ending}").err

@@ -76,7 +76,7 @@ def test_the_best_defender_is_the_one_that_is_hit_least(ok, refused):
     assert (rt.pivot("t.csv", lowest=True).lead > 0).all()
     ok(f"{pivot} --best -o t.xlsx")
     assert [row[3] for row in grid_rows("t.xlsx")][-2:] == ["Tank", "Tank"]
-    assert "only one of" in refused(f"{pivot} --lowest --highest")
+    assert "ask for only one" in refused(f"{pivot} --lowest --highest")
 
 
 def test_with_one_list_the_winner_is_one_of_its_names():

@@ -44,6 +44,7 @@ def test_pivot_writes_each_format(ok, tmp_path):
 @pytest.mark.parametrize("output", ["", "-o grid.xlsx"])
 def test_pivot_names_the_axis_to_fix_and_never_averages(ok, refused, output):
     ok("fudge --modifier 0,2 -o t.csv")
-    assert '--where "modifier=0"' in refused(f"pivot t.csv {output}")
+    assert "--where modifier=0" in refused(f"pivot t.csv --rows strategy,skill --cols target {output}")
+    assert ok("pivot t.csv").startswith("modifier,strategy,skill,")
     ok("query t.csv --columns strategy,skill,target,psuccess -o fewer.csv")
     assert "one cell" in refused(f"pivot fewer.csv {output}")

@@ -99,5 +99,5 @@ def test_a_cluster_finishes_although_a_worker_is_killed(whole, monkeypatch):
 
 
 def test_a_scheduler_needs_a_folder_and_an_address(refused):
-    assert "-o FOLDER/" in refused("fudge --scheduler tcp://127.0.0.1:1 -o t.parquet")
+    assert "to a folder" in refused("fudge --scheduler tcp://127.0.0.1:1 -o t.parquet")
     assert "cannot reach" in refused("fudge --scheduler nonsense://127.0.0.1 -o parts/")

@@ -217,7 +217,7 @@ def test_levels_are_never_added_into_one_turn(ok, together):
     assert rt.read("t.xlsx").mean_damage.tolist() == pytest.approx([5.85, 12.55, 5.85, 15])
     rows = grid_rows("t.xlsx")
     assert rows[0][0] == "Builds, by level: mean damage" and rows[3][1:3] == ("Knife", "Maul")
-    assert [(row[0], row[3]) for row in rows[5:]] == [(1, "Knife and Maul"), (5, "Maul")]
+    assert [(row[0], row[3]) for row in rows[5:]] == [(1, None), (5, "Maul")]
 
 
 def test_data_is_a_table_with_the_names_first_and_the_pivot_has_no_subtotals(ok, office):

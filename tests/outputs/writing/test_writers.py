@@ -164,7 +164,8 @@ def test_markdown_is_for_people_and_escapes_their_text():
         "| ---: | ---: | ---: | --- |",
         r"| d20 | 1x | 51.00% | a\|b &lt;i&gt;\*c\* d_e |",
         "",
-        "Assumed: modifier +0. Rules: faces start at 1, ties win, standard percentiles.",
+        "A reroll means rolling the die again, every time, and keeping the better roll. "
+        "Rules: faces start at 1, ties win, standard percentiles.",
     ]
 
 

@@ -2,7 +2,7 @@
 // from the table's declaration, and the figures are those of other rows.
 
 import { byId, listed, make } from "./dom.js";
-import { shown, spelledOut } from "./table.js";
+import { lookAlike, shown, spelledOut } from "./table.js";
 
 const FEW_VALUES = 3; // with no more than this, every other value of an axis is an alternative
 // A result is "about the same" as a row's if it is within this share of the gap between the two rows around it.
@@ -163,14 +163,14 @@ function breakdownOf(selection, { axis, best, also, winning: usual }, measure, a
   const winning = best && (asked || usual[measure.name]);
   const isLowest = winning === "lowest";
   if (winning) rows.sort((a, b) => (isLowest ? -1 : 1) * (measure.numbers[b] - measure.numbers[a]));
-  const winners = winning ? rows.filter((row) => measure.numbers[row] === measure.numbers[rows[0]]) : [];
+  const hasWinner = winning && !lookAlike(measure, rows);
+  const winners = hasWinner ? rows.filter((row) => measure.numbers[row] === measure.numbers[rows[0]]) : [];
   const others = also.map(table.named).filter((column) => column !== measure);
   return { key, measure, rows, best: isLowest ? "Lowest" : best, winners, also: others };
 }
 
-// It names every winner, unless all are equal.
 function verdictOf({ key, measure, rows, best, winners }, table) {
-  if (!winners.length || winners.length === rows.length) return "";
+  if (!winners.length) return "";
   const names = listed(winners.map((row) => shown(key, row)));
   const among = table.condition || table.isFiltered ? " among the rows shown" : "";
   return `${best}${among}: ${names}, ${winners.length > 1 ? "tied " : ""}at ${spelledOut(measure, winners[0], 1)}.`;

@@ -32,9 +32,9 @@ export class ChanceFilter {
 }
 
 // A command that also keeps only the filter's rows. After --nearest no option can do that, so there is then none.
-export function commandWith(command, condition) {
+export function commandWith(command, { condition, takesWhere }) {
   if (!condition || !command) return command;
-  return command.includes(" --nearest ") ? "" : command.replace(/(?= \(--tabletop)|$/, ` --where "${condition}"`);
+  return takesWhere ? `${command} --where "${condition}"` : "";
 }
 
 // Take the filter's own conditions off the end of a `--where`, and give them as they were typed.

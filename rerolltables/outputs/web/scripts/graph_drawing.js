@@ -3,19 +3,8 @@
 // A graph is { title, xLabel, yLabel, isPercent, hasBars, xs, series }. Each of `xs` is { label, at, group }: `at` is
 // its place on a scale, if there is one, and a line breaks between groups. Each series is { name, values, isShaded }.
 
-// Okabe and Ito's colours, which are distinct with every common kind of colour blindness. Markers differ too.
-const COLOURS = [
-  "#0072B2",
-  "#E69F00",
-  "#009E73",
-  "#D55E00",
-  "#CC79A7",
-  "#56B4E9",
-  "#222222",
-  "#882255",
-  "#999933",
-  "#888888",
-];
+// The same colours as in a workbook and a chart. Markers differ too.
+const COLOURS = document.body.dataset.colours.split(" ");
 const MARKERS = [
   "m-3.2 0a3.2 3.2 0 1 0 6.4 0a3.2 3.2 0 1 0-6.4 0",
   "m-3-3h6v6h-6z",

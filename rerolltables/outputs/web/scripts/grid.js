@@ -2,7 +2,7 @@
 
 import { byId, listed, make, menu, range } from "./dom.js";
 import { Layout } from "./layout.js";
-import { shown } from "./table.js";
+import { lookAlike, shown } from "./table.js";
 
 // A larger grid is shown a part at a time, so that drawing stays quick.
 const PART_SIZES = [100, 50];
@@ -170,7 +170,7 @@ function bestRows(layout, { selection, value, settings }) {
     for (const rows of lines.values()) {
       const top = rows.reduce((most, row) => Math.max(most, sign * value.numbers[row]), -Infinity);
       const winners = rows.filter((row) => sign * value.numbers[row] === top);
-      if (winners.length < rows.length) for (const row of winners) best.add(row);
+      if (!lookAlike(value, rows)) for (const row of winners) best.add(row);
     }
     break;
   }

@@ -11,7 +11,7 @@ async function start() {
   const onDraw = () => {
     const { rows, condition, command } = explorer.table;
     byId("row-count").textContent = counted(rows.length, "row");
-    byId("command").textContent = commandWith(command, condition);
+    byId("command").textContent = commandWith(command, explorer.table);
     // The files beside the page have every row.
     for (const link of document.querySelectorAll(".downloads a")) link.hidden = Boolean(condition);
   };

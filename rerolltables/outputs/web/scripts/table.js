@@ -34,6 +34,11 @@ export function shown(column, row, decimals) {
   return column.isChance ? shownChance(number, decimals) : `${rounded(number * 100, decimals)}%`;
 }
 
+// Whether these rows all look the same in a grid, so that none can be called the best.
+export function lookAlike(column, rows) {
+  return new Set(rows.map((row) => shown(column, row, 1))).size < 2;
+}
+
 // A chance that is neither 0 nor 1 never shows as either.
 export function shownChance(chance, decimals) {
   const [text, step] = [rounded(chance * 100, decimals), 10 ** -decimals];

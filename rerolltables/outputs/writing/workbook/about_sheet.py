@@ -42,27 +42,25 @@ def add_about(
 def facts_of(origin: Origin, rows: int) -> dict[str, str]:
     facts = {
         "What it is": origin.details,
+        "Rerolls": origin.reroll,
         "Rules": origin.dice_rules.for_readers.removeprefix("Rules: "),
         "Notes": " ".join(origin.notes)[:30_000],
         "Rows": f"{rows:,}",
         "Command": origin.command[:2000],
-        "Dice": "--tabletop in that command means physical dice." if "--tabletop" in origin.command else "",
     }
     return {name: text for name, text in facts.items() if text}
 
 
 def options_of(origin: Origin) -> dict[str, str]:
     """The options that were given, which `refresh` gives again."""
-    options = {**origin.question.keywords, **origin.question.selection} if origin.question else {}
-    return {name: _option_text(value)[:2000] for name, value in options.items() if value not in (None, [])}
+    keywords = origin.question.keywords() if origin.question else {}
+    return {name: _option_text(value)[:2000] for name, value in keywords.items() if name != "rows_from"}
 
 
-def _option_text(value: object) -> str:
+def _option_text(value: str | bool | list[str]) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if isinstance(value, dict):
-        return "; ".join(f"{axis}={column}" for axis, column in value.items())
-    return "; ".join(value) if isinstance(value, list) else str(value)
+    return "; ".join(value) if isinstance(value, list) else value
 
 
 def meanings_of(columns: Iterable[Column]) -> dict[str, str]:

@@ -34,7 +34,7 @@ class Styles:
     def number_format(self, column: Column) -> str:
         if column.style not in ("percent", "decimal"):
             return "General"
-        places = self._output.places(1 if column.style == "percent" else 3)
+        places = places_in_a_sheet(column, self._output)
         digits = f"{0:.{12 if places is None else places}f}"
         return f"{digits}%" if column.style == "percent" else digits
 
@@ -100,3 +100,7 @@ class Styles:
         if shape != "General":
             return whole + len(shape) + 2
         return whole + (6 if column.style == "number" else 3)
+
+
+def places_in_a_sheet(column: Column, output: OutputOptions) -> int | None:
+    return output.places(1 if column.style == "percent" else 3)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from xlsxwriter.utility import quote_sheetname, xl_range_abs
 
-from rerolltables.outputs.charts.colours import COLOURS
+from rerolltables.outputs.colours import COLOURS
 from rerolltables.outputs.grids.formatted_grid import FormattedGrid
 from rerolltables.outputs.grids.grid import Key, show_key
 from rerolltables.outputs.writing.workbook.cell_styles import Styles

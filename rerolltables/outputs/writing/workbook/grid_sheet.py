@@ -39,7 +39,7 @@ def add_grid(book: Any, styles: Styles, formatted: FormattedGrid, name: str) -> 
     marks = f"The {formatted.direction} in each row is best, and is underlined. Its lead is over the runner-up."
     caution = CAUTION if remark_if_unfair(formatted.indexed.table, grid.value) else ""
     how_to_read = sentences(formatted.cells_note(with_advice=bool(advice)), marks if winners else "", formatted.legend)
-    rules = sentences(caution, formatted.constants_note, origin.dice_rules.for_readers, "The About sheet says more.")
+    rules = sentences(caution, formatted.constants_note, origin.rules_for_readers, "The About sheet says more.")
     put(sheet, 0, 0, formatted.title, styles.title)
     put_note(sheet, styles, 1, how_to_read, widths)
     put_note(sheet, styles, 2, rules, widths)

@@ -5,7 +5,7 @@ from typing import Any
 from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
 
 from rerolltables.outputs.grids.formatted_grid import sentences
-from rerolltables.outputs.grids.row_choice import key_columns, legend_of, usual_row
+from rerolltables.outputs.grids.row_choice import legend_of, usual_row
 from rerolltables.outputs.writing.workbook.cell_styles import INPUT_COLOUR, Styles
 from rerolltables.outputs.writing.workbook.sheet_tools import add_sheet, fit_to_page, printable, put, put_note
 from rerolltables.rows.indexed_table import IndexedTable
@@ -23,7 +23,7 @@ _MAX_LISTED = 30_000  # values in a drop-down; any others can still be typed
 
 def add_lookup(book: Any, styles: Styles, origin: Origin, indexed: IndexedTable) -> None:
     """Add the sheet, unless the key columns are not enough to identify a row."""
-    names, table = key_columns(indexed, origin), indexed.table
+    names, table = origin.keys.varying(indexed), indexed.table
     if not names or indexed.count(names) < len(table):
         return
     sheet = add_sheet(book, "Lookup", _WIDTHS)
@@ -48,7 +48,7 @@ def add_lookup(book: Any, styles: Styles, origin: Origin, indexed: IndexedTable)
     sheet.write_formula(0, _FOUND, f"=SUMPRODUCT(MAX({tests}*(ROW({data(keys[0])})-1)))", None, first + 1)
     found = xl_rowcol_to_cell(0, _FOUND, True, True)
     put_note(sheet, styles, 1, sentences("Click a yellow cell, and choose from its list.", legend_of(keys)), _WIDTHS)
-    put_note(sheet, styles, 2, sentences(indexed.constants(), origin.dice_rules.for_readers), _WIDTHS)
+    put_note(sheet, styles, 2, sentences(indexed.constants(), origin.rules_for_readers), _WIDTHS)
     for place, heading in enumerate(["Your choice", "", None, "Results", ""]):
         put(sheet, _TOP - 1, place, heading, styles.heading)
 

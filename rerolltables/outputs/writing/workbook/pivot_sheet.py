@@ -5,7 +5,6 @@ from typing import Any
 import pyarrow as pa
 
 from rerolltables.outputs.grids.formatted_grid import FormattedGrid
-from rerolltables.outputs.grids.list_keys import lists_of
 from rerolltables.outputs.writing.size_limits import SHEET_COLUMNS
 from rerolltables.outputs.writing.workbook.cell_styles import Styles
 from rerolltables.outputs.writing.workbook.grid_sheet import cell_width
@@ -25,7 +24,7 @@ def add_pivot(book: Any, styles: Styles, formatted: FormattedGrid, table: pa.Tab
     grid = formatted.grid
     sheet = book.add_worksheet("Pivot")
     filters, note = [], "Blank? Open it in a spreadsheet, and click Enable Editing."
-    has_subtotals = not lists_of(formatted.indexed, formatted.origin)  # an average over a user's rows means nothing
+    has_subtotals = not formatted.origin.keys.lists  # an average over a user's rows means nothing
     if has_subtotals:
         note += " Subtotals are averages."
     if BAND in table.column_names:

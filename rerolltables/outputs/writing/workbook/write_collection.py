@@ -74,7 +74,7 @@ class _Collection:
             holds = f"Its {len(contents.table):,} rows, as the Excel table {table_name}."
             data_sheet = self._new_sheet(f"{part.name[:21]} data", holds)
             self._sheets.append(add_data(book, styles, contents.table, contents.columns, data_sheet, table_name))
-        list_sheets = [self._sheet_of(typed, part.name) for typed in (origin.question.lists if origin.question else ())]
+        list_sheets = [self._sheet_of(typed, part.name) for typed in origin.lists_to_keep or ()]
         columns = meanings_of(contents.columns) if part.has_data else {}
         options = "; ".join(f"{option}: {value}" for option, value in options_of(origin).items())
         about = facts_of(origin, len(contents.table)) | ({"Options": options[:30_000]} if options else {}) | columns

@@ -12,10 +12,10 @@ from rerolltables.errors import InputError
 from rerolltables.outputs.grids.best import has_choices_across
 from rerolltables.outputs.grids.formatted_grid import FormattedGrid
 from rerolltables.outputs.grids.grid import make_grid
-from rerolltables.outputs.grids.layouts import natural_layout, with_every_axis
+from rerolltables.outputs.grids.layouts import natural_layout
 from rerolltables.outputs.writing.size_limits import check_sheet_rows, check_sheet_width
 from rerolltables.outputs.writing.workbook.about_sheet import add_about
-from rerolltables.outputs.writing.workbook.cell_styles import Styles
+from rerolltables.outputs.writing.workbook.cell_styles import Styles, places_in_a_sheet
 from rerolltables.outputs.writing.workbook.data_sheet import add_data
 from rerolltables.outputs.writing.workbook.grid_sheet import add_grid
 from rerolltables.outputs.writing.workbook.list_sheet import add_list
@@ -29,7 +29,7 @@ from rerolltables.rows.files.edited_workbooks import OWN_LISTS
 from rerolltables.rows.files.output_options import OUR_SHEETS, OutputOptions
 from rerolltables.rows.indexed_table import IndexedTable
 from rerolltables.rows.origin import Origin
-from rerolltables.rows.record import QUESTION, as_properties, record_of
+from rerolltables.rows.record import WORKBOOK, as_properties, record_of
 from rerolltables.rows.stream import Stream
 from rerolltables.tables.declare.columns import BAND, Column
 
@@ -55,7 +55,7 @@ def write(stream: Stream, path: Path, output: OutputOptions) -> int:
             add_pivot(book, styles, contents.grid, contents.table)
         sheets.append(add_data(book, styles, contents.table, contents.columns, "Data", "Results"))
         list_sheets: list[str] = []
-        for typed in origin.question.lists if origin.question else ():
+        for typed in origin.lists_to_keep or ():
             list_sheets.append(sheet_name(typed.label, [*OUR_SHEETS, *list_sheets]))
             sheets.append(add_list(book, styles, typed, list_sheets[-1]))
         add_about(book, styles, origin, contents.columns, len(contents.table), list_sheets)
@@ -76,7 +76,7 @@ class Contents(NamedTuple):
 def contents_of(stream: Stream, output: OutputOptions) -> Contents:
     stream = stream.names_first()
     table, columns, origin = stream.collect(check_sheet_rows), list(stream.columns), stream.origin
-    for typed in origin.question.lists if origin.question else ():
+    for typed in origin.lists_to_keep or ():
         check_sheet_rows(len(typed.cells))
     indexed = IndexedTable(table, columns)
     grid = _grid(indexed, origin, output) if len(table) else None
@@ -86,13 +86,11 @@ def contents_of(stream: Stream, output: OutputOptions) -> Contents:
 
 
 def workbook_record(stream: Stream, output: OutputOptions, list_sheets: Sequence[str]) -> dict[str, Any]:
-    """The table's record and, for `refresh`, its question. About has the columns' meanings."""
-    record, question = record_of(stream) | {"columns": stream.schema.names}, stream.origin.question
-    if question is None:
+    """The table's record, and what else `refresh` needs. About has the columns' meanings."""
+    record = record_of(stream) | {"columns": stream.schema.names}
+    if stream.origin.lists_to_keep is None:
         return record
-    record[QUESTION] = {
-        "keywords": question.keywords,
-        "selection": question.selection,
+    record[WORKBOOK] = {
         "list_sheets": list_sheets,
         "heading": stream.origin.heading,
         "decimals": output.decimals,
@@ -108,13 +106,13 @@ def _grid(indexed: IndexedTable, origin: Origin, output: OutputOptions) -> Forma
     if layout := output.layout:
         grid = make_grid(indexed, layout)
     elif layout := natural_layout(indexed, origin):
-        layout = with_every_axis(indexed, layout)
         with suppress(InputError):
             grid = make_grid(indexed, layout)
     if grid is None or layout is None:
         return None
     check_sheet_width(layout, [len(grid.col_keys)])
-    return FormattedGrid(grid, indexed, origin, output.best or has_choices_across(indexed, origin, layout.cols))
+    best = output.best or has_choices_across(indexed, origin, layout.cols)
+    return FormattedGrid(grid, indexed, origin, best, places_in_a_sheet(grid.value, output))
 
 
 def _bands(cells: pa.ChunkedArray) -> pa.Array:

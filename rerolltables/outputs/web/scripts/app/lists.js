@@ -56,6 +56,7 @@ export class OwnLists {
       const numbered = (header) => `${place + 1}:${header}`;
       body.append("list", new Blob([list.text ?? list.bytes]), list.name);
       body.append("sheet", list.sheet ?? "");
+      if (list.side) body.append("side", list.side);
       if (!list.bytes) body.append("pasted", place);
       for (const [axis, headers] of Object.entries(list.uses))
         body.append("use", `${axis}=${headers.map(numbered).join("+")}`);

@@ -151,7 +151,7 @@ function screenChanged() {
   const { table, view } = explorer;
   if (main.dataset.state !== "shown") return;
   byId("row-count").textContent = counted(table.rows.length, "row");
-  byId("command").textContent = commandWith(summary.command, table.condition);
+  byId("command").textContent = commandWith(summary.command, table);
   distribution.show(table, explorer.hasAnswer ? view.selection.row : undefined);
   keepSoon();
 }

@@ -1,0 +1,133 @@
+"""The roles of a list's columns: those that an earlier question decided, and those that the completed one records."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import pyarrow as pa
+
+from rerolltables.errors import InputError, Remedy, blame, listed
+from rerolltables.inputs.lists.chosen_columns import find_columns, named_source
+from rerolltables.inputs.lists.header_names import Meaning, axes_of, meanings_of
+from rerolltables.inputs.lists.sources import IGNORED, Columns, Source
+from rerolltables.inputs.request import Request
+from rerolltables.notation.numerals import plain_text
+from rerolltables.notation.sheet_cells import is_placeholder
+from rerolltables.rows.question import ListQuestion, Role
+from rerolltables.tables.declare.axes import Axis, Text
+from rerolltables.tables.declare.columns import Column
+
+_NOTHING = ("0", "+0", "no", "false", "none")
+
+
+def with_earlier_roles(
+    one: Columns, earlier: ListQuestion, request: Request, named: set[str], *, is_on_another_side: bool
+) -> Columns:
+    """Give the columns the roles that they had, except where the request now says otherwise.
+
+    `named` are the headers that its `use` names.
+    """
+    meanings, ignored = meanings_of(request.kind), one.ignored
+    if is_on_another_side:
+        earlier = earlier._replace(columns=_only_chosen(earlier, request))
+    headers: dict[Role, list[str]] = defaultdict(list)
+    for header, role in _still_there(one, earlier, request):
+        is_replaced = header in named and (role.by != "user" or role.use == "own")
+        is_overruled = role.axis in meanings and not request.newly_given.isdisjoint(axes_of(meanings[role.axis]))
+        if header not in ignored and not is_replaced and not (is_overruled and role.by != "user"):
+            headers[role].append(header)
+    others = {(header, role) for role in headers if not role.axis for header in headers[role]}
+    one = replace(
+        one, roles=one.roles | others, ignored_words=one.ignored_words | earlier.ignored_words, label=earlier.label
+    )
+    sources = (
+        source
+        for role, some in sorted(headers.items())
+        if role.axis in meanings
+        for source in _sources(one, role, some, meanings[role.axis])
+    )
+    with blame(one.sheet.name):
+        return replace(one, sources=tuple(sources))
+
+
+def _only_chosen(earlier: ListQuestion, request: Request) -> dict[str, frozenset[Role]]:
+    """The user's own choices. Where both sides are alike, an axis becomes its twin."""
+    twins = request.kind.twins | {theirs: ours for ours, theirs in request.kind.twins.items()}
+    return {
+        header: frozenset(role._replace(axis=twins.get(role.axis, role.axis)) for role in roles if role.by == "user")
+        for header, roles in earlier.columns.items()
+    }
+
+
+def _still_there(one: Columns, earlier: ListQuestion, request: Request) -> Iterator[tuple[str, Role]]:
+    """A column that the user chose may be missing only if they now choose another."""
+    present = set(one.sheet.table.column_names)
+    for header, roles in earlier.columns.items():
+        now = header if header in present else find_columns([one], header).get(0)
+        for role in (role for role in roles if role.axis not in request.use and role.use not in request.newly_given):
+            if now:
+                yield now, role
+            elif role.by == "user" and role.use != "own" and not role.alias:
+                remedy = Remedy(
+                    "To name the columns again", *(("use", f"{role.axis}=COLUMN") if role.axis else role[:1])
+                )
+                cause = f"the column {header} was used for {role.axis or role.use}, and is gone"
+                with blame(one.sheet.name):
+                    raise InputError(cause, remedies=[remedy])
+
+
+def _sources(one: Columns, role: Role, headers: Sequence[str], meaning: Meaning) -> Iterator[Source]:
+    axis = meaning.axis if isinstance(meaning, Column) else None
+    sources: list[Source] = []
+    if role.by == "user":
+        sources = [named_source(one, name, meaning) for name in ([role.alias] if role.alias else headers)]
+    elif role.use == "axis":
+        sources = [whole_source(one, headers, meaning)]
+    elif role.by == "cells" and axis:
+        sources = [source for header in headers if (source := source_by_cells(one, header, meaning.name, axis))]
+    else:
+        sources = [whole_source(one, [header], meaning) for header in headers]
+    return (source._replace(is_added=role.use == "part", by=role.by) for source in sources)
+
+
+def whole_source(one: Columns, headers: Sequence[str], meaning: Meaning) -> Source:
+    """Several columns are read as one if each row fills only one, as with BS and WS."""
+    table, name, axis = one.sheet.table, meaning.name, meaning.axis if isinstance(meaning, Column) else None
+    first, *others = headers
+    if not others:
+        return Source(first, meaning, table[first], convert=axis.converter(first) if axis else None)
+    rows = zip(*(table[header].to_pylist() for header in headers), strict=True)
+    filled = [[cell for cell in row if not is_placeholder(cell)] or [row[0] or row[1]] for row in rows]
+    if any(len(cells) > 1 for cells in filled):
+        remedies = [Remedy(f"For {header}", "use", f"{name}={header}", header) for header in headers]
+        if isinstance(axis, Text):
+            remedies.append(Remedy("If they add up", "use", f"{name}={'+'.join(headers)}", first))
+        raise InputError(f"{listed(headers)} could each be {name}", keywords=[name], remedies=remedies)
+    cells = pa.chunked_array([[None if cell is None else str(cell) for (cell,) in filled]], pa.string())
+    return Source(first, meaning, cells, other_headers=tuple(others))
+
+
+def source_by_cells(one: Columns, header: str, name: str, axis: Axis) -> Source | None:
+    """A column that adds to an axis because of what is in its cells, like Lethal Hits over yes and no."""
+    if reader := axis.column_reader(header, one.texts(header)):
+        meaning = Column.of_axis(name, axis)
+        return Source(header, meaning, one.sheet.table[header], True, "cells", reader.read, stays=reader.says_more)
+    return None
+
+
+def decided_about(one: Columns, label: str, file: str) -> ListQuestion:
+    """A column that is not used is the user's own. One that says nothing yet, or plays no part yet, stays undecided."""
+    roles: dict[str, set[Role]] = {header: set() for header in one.sheet.table.column_names}
+    for header, role in (*one.roles, *((header, source.role) for source in one.sources for header in source.headers)):
+        roles[header].add(role)
+    for header in one.undecided:
+        if header in one.overruled:
+            roles[header].add(IGNORED)
+        elif header not in one.idle and not _says_nothing(one, header):
+            roles[header].add(Role("own"))
+    columns = {header: frozenset(some) for header, some in roles.items()}
+    return ListQuestion(columns, one.side or "both", one.is_side_chosen, one.ignored_words, label, file)
+
+
+def _says_nothing(one: Columns, header: str) -> bool:
+    return all(is_placeholder(text) or plain_text(text) in _NOTHING for text in one.texts(header))
