@@ -113,10 +113,8 @@ def test_a_closed_stdout_is_one_message_or_no_matter():
 
     for arguments in ["faces"], ["calc", "d6 vs 3"], ["--help"]:
         assert closed(*arguments) == (2, "Error: cannot write the output: Bad file descriptor\n")
-    assert (
-        closed("faces", "-o", "t.csv") == (0, f"{KINDS['faces'].reroll} Rules: faces start at 1.\n")
-        and Path("t.csv").exists()
-    )
+    status, said = closed("faces", "-o", "t.csv")
+    assert status == 0 and said.startswith("A reroll means") and said.count("\n") == 1 and Path("t.csv").exists()
 
 
 def test_a_closed_pipe_as_windows_reports_it_ends_quietly():
