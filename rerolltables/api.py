@@ -278,7 +278,7 @@ def calc(
         low_face: The lowest face of a die: 0 in COGG, 1 on physical dice.
         ties: Whether the offense should `lose` or `win` a tie.
         percentiles: Which definition of the 95th percentile `hihit` uses: `inner` or `standard`.
-        tabletop: True for physical dice, False for COGG's. By default only single dice over d20 are COGG's.
+        tabletop: True for physical dice, False for COGG's. By default the sizes of each matchup's dice decide.
 
     >>> calc("d20(1x) vs 15").psuccess.tolist()
     [0.51]
@@ -306,7 +306,7 @@ def compare(
         low_face: The lowest face of a die: 0 in COGG, 1 on physical dice.
         ties: Whether the offense should `lose` or `win` a tie.
         percentiles: Which definition of the 95th percentile `hihit` uses: `inner` or `standard`.
-        tabletop: True for physical dice, False for COGG's. By default only single dice over d20 are COGG's.
+        tabletop: True for physical dice, False for COGG's. By default the sizes of each matchup's dice decide.
 
     >>> compare("d20 vs 11", "d20(1x) vs 11").psuccess_diff.tolist()
     [0.0, 0.25]
@@ -339,7 +339,7 @@ def similar(
         low_face: The lowest face of a die: 0 in COGG, 1 on physical dice.
         ties: Whether the offense should `lose` or `win` a tie.
         percentiles: Which definition of the 95th percentile `hihit` uses: `inner` or `standard`.
-        tabletop: True for physical dice, False for COGG's. By default only single dice over d20 are COGG's.
+        tabletop: True for physical dice, False for COGG's. By default the sizes of each matchup's dice decide.
 
     >>> len(similar("d300(2x) vs d700(1x)", within="0.005%"))
     7

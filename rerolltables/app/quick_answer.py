@@ -5,7 +5,7 @@ from typing import Any
 
 from rerolltables.app.distributions import of_matchups, of_rolls
 from rerolltables.app.table_links import links_to_matchups, links_to_rolls
-from rerolltables.commands.questions.calc import reading, rolls_in_words
+from rerolltables.commands.questions.calc import coggs_figures, reading, rolls_in_words
 from rerolltables.commands.questions.compare import comparison, verdicts
 from rerolltables.commands.questions.matchups import (
     RULE_NAMES,
@@ -31,7 +31,7 @@ def quick_answer(typed: str, *, is_cogg: bool) -> dict[str, Any]:
     rules: dict[str, Any] = dict.fromkeys(RULE_NAMES)
     if has_rolls:
         return _rolls(describe_rolls(texts, rules | {"low_face": 0 if is_cogg else 1}), is_cogg)
-    return _matchups(parse_matchups(texts, rules | {"tabletop": not is_cogg}), texts)
+    return _matchups(texts, rules | {"tabletop": False if is_cogg else None})
 
 
 def _rolls(described: Sequence[Described], is_cogg: bool) -> dict[str, Any]:
@@ -52,9 +52,10 @@ def _rolls(described: Sequence[Described], is_cogg: bool) -> dict[str, Any]:
     }
 
 
-def _matchups(matchups: Sequence[Matchup], texts: Sequence[str]) -> dict[str, Any]:
+def _matchups(texts: Sequence[str], rules: Mapping[str, Any]) -> dict[str, Any]:
+    matchups = parse_matchups(texts, rules)
     results = solve(matchups) if len(matchups) == 1 else comparison(matchups)
-    is_physical = bool(matchups[0].values["low_face"])
+    is_physical = all(matchup.values["low_face"] for matchup in matchups)
 
     def plain(text: str) -> str:
         return text.replace("(0x)", "") if is_physical else text  # only COGG's players write (0x)
@@ -68,7 +69,7 @@ def _matchups(matchups: Sequence[Matchup], texts: Sequence[str]) -> dict[str, An
     notes.append(rolls_in_words(side for matchup in matchups for side in (matchup.offense, matchup.defense)))
     if is_physical:
         notes.append("These are physical dice.")
-    notes.append(rules_in_force(matchups).for_readers)
+    notes += filter(None, [rules_in_force(matchups).for_readers, coggs_figures(matchups, rules)])
     said = _reading(matchups[0], results[0]) if len(matchups) == 1 else " ".join(verdicts(matchups, results))
     links = links_to_matchups(matchups, texts)
     graph = of_matchups(matchups, texts)

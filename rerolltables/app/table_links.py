@@ -28,18 +28,18 @@ def links_to_rolls(spellings: Sequence[str]) -> list[dict[str, str]]:
 
 
 def links_to_matchups(matchups: Sequence[Matchup], texts: Sequence[str]) -> list[dict[str, str]]:
-    """One link for each kind of table that the matchups need."""
-    is_physical = bool(matchups[0].values["low_face"])
-    by_table: dict[str, dict[str, _Row]] = {}
+    """One link for each kind of table that the matchups need, and for each kind of dice."""
+    by_table: dict[tuple[str, bool], dict[str, _Row]] = {}
     for text, matchup in zip(texts, matchups, strict=True):
+        is_physical = bool(matchup.values["low_face"])
         if row := _row_of(matchup, is_physical):
-            by_table.setdefault(row.table, {})[text] = row
+            by_table.setdefault((row.table, is_physical), {})[text] = row
     return [
         {
             "text": _ONE_LINK if len(rows) == len(texts) else f"Make a table of {listed(rows)}",
             "address": _address(list(rows.values()), is_physical),
         }
-        for rows in by_table.values()
+        for (_, is_physical), rows in by_table.items()
     ]
 
 
@@ -72,11 +72,8 @@ def _row_of_any_roll(matchup: Matchup) -> _Row:
 
 def _split_rerolls(spelling: str) -> tuple[str, str]:
     """A roll and its rerolls. Rerolling a term is the same as rerolling everything only if it is the one term."""
-    roll = parse_roll(spelling)
-    if len(roll.terms) != 1 or roll.terms[0].times < 0:
-        return str(roll), "0"
-    (term,) = roll.terms
-    return str(roll._replace(terms=(term._replace(rerolls=0),))), str(term.rerolls)
+    once, rerolls = parse_roll(spelling).with_rerolls_apart()
+    return str(once), str(rerolls)
 
 
 def _address(rows: Sequence[_Row], is_physical: bool) -> str:

@@ -10,7 +10,7 @@ from rerolltables.cli.messages import say
 from rerolltables.cli.options import NUMBERS, OUTPUT, SELECTION, command
 from rerolltables.cli.output import deliver
 from rerolltables.cli.table_commands import option_for
-from rerolltables.commands.questions.calc import chance_in_words, headline, reading, rolls_in_words
+from rerolltables.commands.questions.calc import chance_in_words, coggs_figures, headline, reading, rolls_in_words
 from rerolltables.commands.questions.matchups import (
     RULE_NAMES,
     Matchup,
@@ -41,9 +41,10 @@ _RULES = [option_for(KIND.parameters[name], single=True) for name in RULE_NAMES 
 def calc(matchups: Sequence[str], **options: Any) -> None:
     """The odds of a matchup, or the mean and range of a roll.
 
-    A matchup is any roll against a roll or a number. The first line gives the chance of a hit and, in brackets, the
-    margins of a weak, a mean and a strong hit. With no matchup, it reads one from each line of standard input, which
-    may be its own earlier output.
+    A matchup is any roll against a roll or a number. A bonus like +5 is added to a d20, and "with advantage" or "with
+    disadvantage" may follow. The first line gives the chance of a hit and, in brackets, the margins of a weak, a mean
+    and a strong hit. With no matchup, it reads one from each line of standard input, which may be its own earlier
+    output.
     """
     texts, places = _texts(matchups)
     if are_rolls(texts):
@@ -62,6 +63,8 @@ def calc(matchups: Sequence[str], **options: Any) -> None:
         say(f"{reading(parsed[0], results[0])} {_how_read(parsed)}")
     else:
         say(f"Each line is the chance of a hit (weak, mean and strong hit). {_how_read(parsed)}")
+    if in_cogg := coggs_figures(parsed, _rules(options)):
+        say(in_cogg)
     say(rules_in_force(parsed).for_terminal)
 
 

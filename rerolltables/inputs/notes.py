@@ -21,7 +21,8 @@ def notes_on(resolved: Resolved, request: Request) -> Iterator[str]:
         yield from _of_list(one)
     yield from _ignored_words(resolved, request)
     if resolved.kind.review:
-        yield from resolved.kind.review({name: resolved.good_values(name) for name in resolved.kind.axes})
+        options = {name: [value] for name, value in resolved.options.items()}
+        yield from resolved.kind.review(options | {name: resolved.good_values(name) for name in resolved.kind.axes})
 
 
 def columns_taken(resolved: Resolved) -> Iterator[str]:

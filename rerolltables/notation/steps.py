@@ -1,8 +1,7 @@
 """The steps of a sequence, and what a stock can be spent on. `str` of each gives its canonical spelling.
 
 steps = steps joined by `then`
-step  = maybe `N times`, a test, maybe `worth W`, and maybe `with NAME`
-test  = a matchup, or a number to reach on a d6, like 3+
+step  = maybe `N times`, a matchup, and in any order `worth W`, `with advantage` and `with NAME`
 """
 
 import re
@@ -12,8 +11,8 @@ from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from rerolltables.errors import InputError, blame, listed, quoted
-from rerolltables.notation.matchup_text import Test, read_test, sides_of
+from rerolltables.errors import TYPING_ERROR, InputError, blame, closest, listed, quoted
+from rerolltables.notation.matchup_text import ADVANTAGE, D6_SIDES, Test, count_sides, read_matchup
 from rerolltables.notation.numerals import plain_text
 from rerolltables.notation.roll_parser import parse_roll
 from rerolltables.notation.roll_ranges import unfold_ranges
@@ -25,13 +24,28 @@ ALL, MOST = "all", "most"
 
 _LONGEST_TEXT = 20_000
 _D6 = parse_roll("d6")
-_STEP = re.compile(
-    r"(?:(?P<times>\d+) ?(?:times|x) )?(?P<test>.*?)(?: worth (?P<worth>\S+))?"
-    r"(?: with (?P<name>.+?))?(?: worth (?P<worth_after>\S+))?"
-)
+_TIMES = re.compile(r"(?:(\d+) ?(?:times|x) )?(.*)")
+_LAST_CLAUSE = re.compile(r"(.*[^,]),? (with|worth) ((?:(?!\b(?:vs?|versus|against)\b).)+)")
 _NAME = r"[^\W\d_]+(?:[ '-][^\W\d_]+){0,3}"
-# A player who writes these after "with" means something else than a free reroll.
-_NOT_NAMES = r"(dis)?advantage|(an? |one |the )?(team )?re ?-?rolls?|.*\b(and|or|times|worth|vs|with)\b.*"
+_FORCES_NAME = "reroll from "
+_COUNT_WORDS = "an?|the|my|one|two|three|four|five|six|some|all|any|extra|more|team"
+# A player who writes one of these after "with" means something else than a free reroll. Each has its way forward.
+_NOT_NAMES = {
+    r"\b(no|not|none|nothing|without|zero|never)\b": "For a step with no free reroll, leave it out",
+    rf"^(({_COUNT_WORDS}) )*(re ?-?rolls?|rr|stock)$": "The stock is given apart from the steps, as rerolls",
+    r"\b((dis)?-?adv(antaged?)?|dis|elven accuracy|(heroic )?(?<!bardic )inspiration|help|flanking|reckless|"
+    r"(mis)?fortune|twice|best|worst|highest|lowest)\b": (
+        "To roll twice, write with advantage or with disadvantage, or d20(2x) for the best of three. "
+        "For one use that you choose, give it as the stock"
+    ),
+    r"\b(bless(ed|ing)?|guidance|bane|bardic|resistance|boons?|bonus(es)?|penalty|penalties|mod(ifier)?s?|plus|minus|"
+    r"proficiency|expertise|(de)?buffs?|aid|assists?|cover|exhaustion|tackle zones?|die|dice)\b": (
+        "Write a bonus or a penalty into the roll, like d20+5+d4"
+    ),
+    r"\b(crit(ical)?s?|fumbles?|explod(e|es|ing)|explosions?)\b": (
+        "No face is special, unless the roll says so, as d6! does"
+    ),
+}
 
 
 class Step(NamedTuple):
@@ -40,10 +54,13 @@ class Step(NamedTuple):
     name: str = ""  # of the free reroll that it may use
 
     def __str__(self) -> str:
-        roll, against, is_under = self.test
-        is_short = roll == _D6 and not against.terms and not is_under and against.constant > 0
+        roll, against, is_under, _ = self.test
+        is_short = roll == _D6 and not against.terms and not is_under and 0 < against.constant <= D6_SIDES
         text = f"{against}+" if is_short else f"{roll} vs {'<=' if is_under else ''}{against}"
-        return text + (f" worth {self.worth}" if self.worth != 1 else "") + (f" with {self.name}" if self.name else "")
+        text += f" worth {self.worth}" if self.worth != 1 else ""
+        if not self.name:
+            return text
+        return f"{text} with {_FORCES_NAME if _other_meaning(self.name) else ''}{self.name}"
 
 
 @dataclass(frozen=True, eq=False)  # equal texts are parsed once, and hashing every step would be slow
@@ -97,6 +114,14 @@ def parse_steps(text: str) -> Steps:
     return whole
 
 
+@lru_cache(maxsize=2**12)
+def with_dice(steps: Steps, tabletop: bool | None) -> Steps:
+    """The same steps, all with physical dice or all with COGG's. With None, each step's own dice say which."""
+    if tabletop is None:
+        return steps
+    return Steps(tuple(step._replace(test=step.test._replace(is_cogg=not tabletop)) for step in steps.each))
+
+
 def unfold_steps(text: str) -> Iterator[str]:
     """The text of each sequence that the ranges stand for, as in `1..12 times d20 vs 11`."""
     return unfold_ranges(_tidy(text), parse_steps, "sequences")
@@ -112,38 +137,66 @@ def _tidy(text: str) -> str:
 
 @lru_cache(maxsize=2**12)
 def _step(text: str) -> tuple[Step, int]:
-    parts = _STEP.fullmatch(text)
-    if not parts or not parts["test"]:
+    times, matchup = _TIMES.findall(text)[0]
+    worths, names, advantages = list[str](), list[str](), list[str]()
+    while clause := _LAST_CLAUSE.fullmatch(matchup):
+        matchup, word, rest = clause.groups()
+        if word == "worth":
+            worths.append(rest)
+            continue
+        for part in rest.split(" and "):
+            (advantages if re.fullmatch(ADVANTAGE, part) else names).append(part)
+    if not matchup:
         raise InputError("a test is missing, like 3+ or d20+5 vs 15")
-    worth, times, name = parts["worth"] or parts["worth_after"] or "1", int(parts["times"] or 1), parts["name"] or ""
-    if not (worth.isascii() and worth.isdecimal() and int(worth)) or (parts["worth"] and parts["worth_after"]):
-        raise InputError("worth takes one whole number, from 1 up")
-    if not times:
+    if len(worths) > 1 or not all(worth.isascii() and worth.isdecimal() and int(worth) for worth in worths):
+        raise InputError('worth takes one whole number, from 1 up, and "then" comes between two steps')
+    if not int(times or 1):
         raise InputError("it must be made at least once")
-    if re.search(r"\b(loner|pro)\b", f"{parts['test']} {name}"):
+    if re.search(rf"(?<!{_FORCES_NAME})\b(loner|pro)\b", text):
         raise InputError("a reroll that may not work is no free one. Give what it must roll under works, like 4")
+    names = [_name(name) for name in names]
+    if len(names) > 1:
+        raise InputError(f'a step has only one free reroll, and not {listed(names)}. Write "then" between two steps')
+    test = _test(" with ".join([matchup, *advantages]))
+    return Step(test, int(worths[0]) if worths else 1, names[0] if names else ""), int(times or 1)
+
+
+def _name(text: str) -> str:
+    """The name of a free reroll. `reroll from` before it says that it is one, whatever else it could mean."""
+    name = text.removeprefix(_FORCES_NAME)
     if re.search(r"\d", name):
-        raise InputError('write "then" between two steps')
-    if name and (not re.fullmatch(_NAME, name) or re.fullmatch(_NOT_NAMES, name)):
         raise InputError(
-            f'after "with" comes the name of one free reroll, like a skill, and {quoted(name)} is none. For advantage, '
-            "write d20(1x); the stock is given apart from the steps"
+            'write "then" between two steps. A bonus belongs in the roll, like d20+5+d4, and the stock is given apart '
+            "from the steps"
         )
-    return Step(_test(parts["test"]), int(worth), name), times
+    if not re.fullmatch(_NAME, name) or re.search(r"\b(or|times|worth|vs|with)\b", name):
+        raise InputError(f'after "with" comes the name of one free reroll, like a skill, and {quoted(name)} is none')
+    if name == text and (advice := _other_meaning(name)):
+        raise InputError(
+            f'after "with" comes advantage, disadvantage or the name of a free reroll, and {quoted(name)} seems to be '
+            f'none. {advice}. If it is the name of one, put "{_FORCES_NAME.strip()}" before it'
+        )
+    return name
+
+
+@lru_cache(maxsize=256)
+def _other_meaning(name: str) -> str | None:
+    """What to tell a player who probably means something else than a free reroll."""
+    meant = closest(name, ("advantage", "disadvantage", "guidance", "inspiration"), TYPING_ERROR) or name
+    return next((advice for pattern, advice in _NOT_NAMES.items() if re.search(pattern, meant)), None)
 
 
 def _test(text: str) -> Test:
-    if re.fullmatch(r"\d+ ?\+", text):
-        return read_test(f"d6 vs {text}")
     # A roll's own parser would take an unknown word for a comment.
-    if word := re.search(r"\b(?!(?:vs|v|versus|against|dc|tn|ac|df|adv|dis)\b)[^\W\d_]{2,}\b", text):
+    known = rf"vs|v|versus|against|dc|tn|ac|df|with|at|{ADVANTAGE}"
+    if word := re.search(rf"\b(?!(?:{known})\b)[^\W\d_]{{2,}}\b", text):
         raise InputError(
             f'unknown word {quoted(word[0])}. Write "then" between two steps, and "with" before a skill that gives a '
             "free reroll. A step has no other label: it is like 2 times d20+5 vs 15 worth 3 with luck"
         )
-    if len(sides_of(text)) != 2:
+    if count_sides(text) != 2:
         raise InputError('write a test like 3+ or d20+5 vs 15, and "then" between two steps')
-    return read_test(text)
+    return read_matchup(text).as_test()
 
 
 @lru_cache(maxsize=256)
@@ -176,10 +229,12 @@ def steps_in_words(steps: Steps) -> str:
     parts = []
     for (test, worth, name), count in steps.runs():
         once, rerolls = test.with_rerolls_apart()
-        goal = f"beat {in_words(test.against)}" if test.against.terms else f"reach {test.against}"
+        must_beat = test.against.terms or test.is_cogg
+        goal = f"beat {in_words(test.against)}" if must_beat else f"reach {test.against}"
         if test.is_under:
-            goal = f"{'stay under' if test.against.terms else 'be at most'} {test.against}"
+            goal = f"{'stay under' if must_beat else 'be at most'} {test.against}"
         words = f"{in_words(once)}{rerolls_in_words(rerolls, 'lowest', 'highest')} must {goal}"
+        words += ", by default with COGG's dice, which start at 0" if test.is_cogg else ""
         words += f", for {worth} points" if worth > 1 else ""
         words += f", and may use the free reroll {name}" if name else ""
         parts.append(words if count == 1 else f"{count} times, {words}")

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from rerolltables.notation.whose_dice import RULE_IN_WORDS
 from rerolltables.tables.declare.axes import Text, Words
 from rerolltables.tables.declare.columns import Column
 from rerolltables.tables.declare.deferred import Array, np
@@ -52,7 +53,7 @@ MODIFIER = Numbers(
 LOW_FACE = Numbers("Lowest face", "The lowest face of a die: 0 in COGG, 1 on physical dice.", 0, 1)
 TIES = Words("Ties", "Whether the offense loses or wins when the margin is 0.", ("lose", "win"))
 
-TABLETOP = Option("Whether the dice are physical, or the MUD COGG's. By default they are physical if none is over d20.")
+TABLETOP = Option(f"Whether the dice are physical, or the MUD COGG's. By default: {RULE_IN_WORDS}")
 POINTS = Option("Add columns with the margins in points, as well as shares of the highest roll.")
 PERCENTILES = Option(
     "Which definition of the 95th percentile hihit uses. inner, which COGG uses, is usually one point less than "

@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
+import rerolltables as rt
 from rerolltables.app.forms import form_of
 from rerolltables.app.quick_answer import quick_answer
 from rerolltables.app.table_request import TableRequest
@@ -52,6 +53,7 @@ def rows_at(address):
         ("d100(1x) vs d150(-2x); d120(0.5x)+3 vs d200", True, 1),
         ("d100(1x) vs d150(-2x); d100 vs 40", True, 2),
         ("d20(1x)+d4 vs 15; d100(1x) vs <=30; 2d6(-1x) vs d12(2x)+1; d20(0.5x) vs 11", False, 3),
+        ("d100(1x) vs d150(-2x); d100 vs 40; d150 vs 40; +5 vs 15 with advantage", False, 3),
         ("d20(50x) vs 20; d20+3 vs d20(1x)+5; 10-d6(1x) vs 6", False, 2),
     ],
 )
@@ -61,6 +63,14 @@ def test_the_linked_tables_hold_every_matchup_typed(typed, is_cogg, link_count):
     assert len(answer["links"]) == link_count
     for line in answer["lines"]:
         assert pytest.approx(line["share"], abs=1e-12) in chances
+
+
+def test_the_box_agrees_with_calc_unless_its_switch_overrules():
+    texts = ["d100(1x) vs d150(-2x)", "d100 vs 45", "+5 vs 15 with disadv"]
+    for is_cogg, tabletop in (False, None), (True, False):
+        answer = quick_answer("; ".join(texts), is_cogg=is_cogg)
+        assert [line["share"] for line in answer["lines"]] == rt.calc(*texts, tabletop=tabletop).psuccess.tolist()
+        assert ("vs 45 is 54.46%" in answer["words"]) != is_cogg
 
 
 def test_a_rolls_own_rerolls_move_to_their_field():

@@ -27,8 +27,8 @@ def test_calc_reads_the_result_out_and_names_the_rules(ok):
 
 def test_calc_says_which_kind_of_0_and_100_percent(ok):
     assert ok('calc "d100(0x) vs 200"').startswith("d100(0x) vs 200: 0% (impossible)\n")
-    assert "unlikely but possible: about 1 in 1,030,000" in ok('calc "d100(-2x) vs 99"')
-    assert "A hit is certain" in ok('calc "d100 vs -1"') and "not certain" in ok('calc "d100(50x) vs 1"')
+    assert "unlikely but possible: about 1 in 1,030,000" in ok('calc "d100(-2x) vs 99" --cogg')
+    assert "A hit is certain" in ok('calc "d100 vs -1"') and "not certain" in ok('calc "d100(50x) vs 2"')
 
 
 def test_modifiers_on_either_side_count():
@@ -115,7 +115,7 @@ def test_an_explicit_option_wins_over_tabletop():
 
 def test_small_dice_are_physical_unless_the_rules_say_otherwise(ok):
     assert ok("calc 'd20+5 vs 15'").startswith("d20(0x)+5 vs 15: 55%")
-    for options in "'d6 vs 4' --low-face 0", "'d6 vs 4+' --cogg", "'d30 vs 4'":
+    for options in "'d6 vs 4' --low-face 0", "'d6 vs 4+' --cogg", "'d32 vs 4'":
         assert "faces start at 0, ties lose" in ok(f"calc {options}")
 
 

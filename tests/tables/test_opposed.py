@@ -84,7 +84,8 @@ def test_small_dice_where_exact_ties_and_single_faces_abound(percentiles):
 def test_exact_5_and_95_percent():
     # Twenty equally likely margins: C(1) is exactly 5%, and C(19) exactly 95%.
     for percentiles in "inner", "standard":
-        row = rt.target(offense_die=100, offense_rerolls=0, target=80, percentiles=percentiles, points=True).iloc[0]
+        rules = {"percentiles": percentiles, "tabletop": False}
+        row = rt.target(offense_die=100, offense_rerolls=0, target=80, **rules, points=True).iloc[0]
         assert (row.lowhit_points, row.hihit_points) == (1, 19)
 
 

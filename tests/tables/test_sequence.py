@@ -167,7 +167,7 @@ def test_plans_in_a_list_are_compared_in_a_workbook(ok):
     ("options", "cause"),
     [
         ('--steps "3+ than 4+"', "unknown word 'than'"),
-        ('--steps "d20 vs 11 with advantage"', "For advantage, write d20(1x)"),
+        ('--steps "d20(1x) vs 11 with advantage"', "already has rerolls"),
         ('--steps "3+ then 2+ with loner"', "Give what it must roll under works"),
         ('--steps "3+ with Dodge > 2+"', 'write "then" between two steps'),
         ('--steps "3+ then"', "a test is missing"),

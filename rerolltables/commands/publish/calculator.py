@@ -9,6 +9,7 @@ from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
 
 from rerolltables.commands.publish import calculator_formulas as formulas
 from rerolltables.commands.questions.matchups import parse_matchups, solve
+from rerolltables.notation.whose_dice import RULE_IN_WORDS
 from rerolltables.outputs.writing.workbook.about_sheet import add_glossary
 from rerolltables.outputs.writing.workbook.cell_styles import HEADING, INPUT_COLOUR, Styles
 from rerolltables.outputs.writing.workbook.package import open_workbook
@@ -51,8 +52,9 @@ _EXAMPLES: tuple[dict[str, Any], ...] = (
 _NOTES = (
     "Type a matchup in the yellow cells of any row: a name if you like, and the two dice and their rerolls, or a "
     "target in place of the defense. Rerolls of 2x are the best of three rolls, and -2x the worst of three.",
-    "Dice up to d20 are physical: they start at 1, and need only reach a target. Larger ones start at 0, as in the "
-    "online game COGG. To overrule that, type yes or no under tabletop. If nothing changes, click Enable Editing.",
+    "Dice up to d20, a d24, a d30, and a d100 against a target are physical: they start at 1, and need only reach a "
+    "target. Any other die makes the row's dice start at 0, as in the online game COGG. To overrule that, type yes or "
+    "no under tabletop. If nothing changes, click Enable Editing.",
 )
 _COLUMNS = {column.name: column for kind in (target.KIND, opposed.KIND) for column in kind.columns()} | {
     "problem": PROBLEM
@@ -68,7 +70,7 @@ def write_calculator(path: Path) -> None:
         terms = {column.name: f"{column.label}. {column.description}" for column in columns}
         terms["tabletop"] = (
             "yes for physical dice, and no for COGG's, which start at 0, must beat a target, and round a strong hit "
-            "down. If it is empty, the dice are physical unless one is over d20."
+            f"down. If it is empty, the sizes decide. {RULE_IN_WORDS}"
         )
         about = {
             "Limits": f"Dice up to d{formulas.LARGEST_DIE}, and {formulas.MAX_REROLLS} rerolls either way.",

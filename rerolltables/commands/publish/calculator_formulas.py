@@ -6,7 +6,7 @@ SUMPRODUCT over the defense's faces. A percentile is found by binary search, wit
 A name in braces stands for the cell of that name in the same row.
 """
 
-from rerolltables.tables.single_dice.shared import LARGEST_PHYSICAL_DIE
+from rerolltables.notation.whose_dice import LARGE_PHYSICAL_DICE, LARGEST_SMALL_DIE, PERCENTILE_DIE
 
 LARGEST_DIE = 2000
 MAX_REROLLS = 50
@@ -90,10 +90,17 @@ def _problem() -> str:
     return f'IF({{typed}}=0,"",IFERROR({formula},"A cell holds an error"))'
 
 
+def _is_physical(side: str) -> str:
+    """`are_coggs` as a formula, for one side's die. The empty die of a target counts as 0."""
+    die = f"ROUND(N({{{side}_die_number}}),0)"
+    is_owned = ",".join([f"{die}<={LARGEST_SMALL_DIE}", *(f"{die}={size}" for size in LARGE_PHYSICAL_DICE)])
+    return f'AND(OR({is_owned}),OR({die}<>{PERCENTILE_DIE},{{target}}<>""))'
+
+
 def working() -> dict[str, str]:
     """The formulas of the hidden cells, in order. Each step is empty unless the row's inputs are valid."""
-    are_small = f"MAX({{offense_die_number}},N({{defense_die_number}}))<={LARGEST_PHYSICAL_DIE}"
-    steps = {"low_face": f'IF(OR({{tabletop}}="yes",AND({{tabletop}}="",{are_small})),1,0)'}
+    are_physical = f"{_is_physical('offense')},{_is_physical('defense')}"
+    steps = {"low_face": f'IF(OR({{tabletop}}="yes",AND({{tabletop}}="",{are_physical})),1,0)'}
     steps["offense_faces"] = "ROUND({offense_die_number},0)+1-{low_face}"
     steps["defense_faces"] = 'IF({target}="",ROUND({defense_die_number},0)+1-{low_face},1)'
     for side in "offense", "defense":

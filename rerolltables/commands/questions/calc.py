@@ -1,9 +1,12 @@
 """The text that `calc` prints for a matchup."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from math import isnan
+from typing import Any
 
-from rerolltables.commands.questions.matchups import Matchup, Side
+from rerolltables.commands.questions.matchups import Matchup, Side, solve, with_coggs_dice
+from rerolltables.errors import listed
+from rerolltables.tables.common import PSUCCESS
 
 
 def headline(matchup: Matchup, result: Mapping[str, float]) -> str:
@@ -28,6 +31,14 @@ def reading(matchup: Matchup, result: Mapping[str, float]) -> str:
         f"{chance_in_words(result['psuccess'])} A hit wins by {mean:.1f} points on average{share}. "
         f"A weak hit (5th percentile) wins by {low:.0f}, a strong one (95th) by {high:.0f}."
     )
+
+
+def coggs_figures(matchups: Sequence[Matchup], rules: Mapping[str, Any]) -> str:
+    """A d100 against a number is physical, but COGG has that roll too. This sentence gives its chance there."""
+    others = with_coggs_dice(matchups, rules)
+    pairs = zip(others, solve(others), strict=True)
+    figures = [f"{other} is {PSUCCESS.show(result['psuccess'])}" for other, result in pairs]
+    return f"With COGG's dice, which start at 0 and lose ties, {listed(figures)}." if figures else ""
 
 
 def rolls_in_words(sides: Iterable[Side]) -> str:

@@ -7,18 +7,10 @@ from typing import Any, NamedTuple
 from rerolltables.errors import InputError, blame, blame_keyword, quoted, some_of
 from rerolltables.inputs.defaults import settle
 from rerolltables.inputs.request import Request, validate
-from rerolltables.notation.matchup_text import (
-    Target,
-    is_single_die,
-    quoted_percent,
-    read_matchup,
-    read_target,
-    read_test,
-    sides_of,
-    two_sides,
-)
+from rerolltables.notation.matchup_text import MatchupText, Target, count_sides, quoted_percent, read_matchup
 from rerolltables.notation.numerals import bare_number
 from rerolltables.notation.roll_words import in_words, rerolls_in_words
+from rerolltables.notation.whose_dice import PERCENTILE_DIE
 from rerolltables.remarks import warn
 from rerolltables.tables import common
 from rerolltables.tables.declare.deferred import np
@@ -56,7 +48,7 @@ class Matchup(NamedTuple):
 
 def are_rolls(texts: Sequence[str]) -> bool:
     """Whether these are rolls alone, and not matchups."""
-    alone = [len(sides_of(str(text))) == 1 for text in texts]
+    alone = [count_sides(str(text)) == 1 for text in texts]
     return bool(alone) and all(alone)
 
 
@@ -71,14 +63,20 @@ def parse_matchups(texts: Sequence[str], rules: Mapping[str, Any], places: Seque
     matchups = []
     for text, place in zip(map(str, texts), places or [""] * len(texts), strict=True):
         with blame(f"{place}matchup {quoted(text)}"):
-            offense, defense = two_sides(text)
-            number = read_target(defense)
-            is_plain = is_single_die(offense) and (not number.is_under if number else is_single_die(defense))
-            dice = read_matchup(text) if is_plain and not (number and number.is_tabletop) else None
-            fixed, options = _settled_rules(requests[target.KIND if number else opposed.KIND], dice)
-            matchup = _single_dice(text, number, fixed) if is_plain else _any_rolls(text, number, fixed)
+            read = read_matchup(text)
+            dice = read.as_single_dice() if read.has_single_dice else None
+            fixed, options = _settled_rules(requests[target.KIND if read.target else opposed.KIND], dice)
+            matchup = _single_dice(dice, read.target, fixed) if dice else _any_rolls(read, fixed)
             matchups.append(matchup._replace(options={**matchup.options, **options}, quoted=quoted_percent(text)))
     return matchups
+
+
+def with_coggs_dice(matchups: Sequence[Matchup], rules: Mapping[str, Any]) -> list[Matchup]:
+    """Each d100 against a number again, with COGG's dice. There are none if the rules say whose dice they are."""
+    if rules["tabletop"] is not None or rules["low_face"] is not None:
+        return []
+    texts = [str(one) for one in matchups if one.kind is target.KIND and one.values["offense_die"] == PERCENTILE_DIE]
+    return parse_matchups(texts, {**rules, "modifier": None, "tabletop": False}) if texts else []
 
 
 def matchup_lines(text: str) -> tuple[list[str], list[str]]:
@@ -148,8 +146,8 @@ def _settled_rules(request: Request, dice: Mapping[str, str] | None) -> tuple[di
     return rules, options
 
 
-def _single_dice(text: str, number: Target | None, fixed: Mapping[str, Any]) -> Matchup:
-    stated, kind = read_matchup(text), target.KIND if number else opposed.KIND
+def _single_dice(dice: Mapping[str, str], number: Target | None, fixed: Mapping[str, Any]) -> Matchup:
+    stated, kind = dict(dice), target.KIND if number else opposed.KIND
     modifier = int(stated.pop("modifier", 0)) + fixed["modifier"]
     values: dict[str, Any] = {**fixed, "modifier": common.MODIFIER.value(modifier)}
     for name, part in ({name: "0" for name in kind.axes if name.endswith("_rerolls")} | stated).items():
@@ -164,12 +162,13 @@ def _single_dice(text: str, number: Target | None, fixed: Mapping[str, Any]) -> 
             return Side(spelling, words)
         return Side(f"{spelling}{bonus:+}", f"{words}, {'plus' if bonus > 0 else 'minus'} {abs(bonus)}")
 
-    return Matchup(side("offense", modifier), _number_side(number) if number else side("defense", 0), kind, values, {})
+    defense = _number_side(number, fixed["ties"]) if number else side("defense", 0)
+    return Matchup(side("offense", modifier), defense, kind, values, {})
 
 
-def _any_rolls(text: str, number: Target | None, fixed: Mapping[str, Any]) -> Matchup:
-    against = _number_side(number) if number else None
-    test = read_test(text)
+def _any_rolls(read: MatchupText, fixed: Mapping[str, Any]) -> Matchup:
+    against = _number_side(read.target, fixed["ties"]) if read.target else None
+    test = read.as_test()
     test = test._replace(roll=test.roll._replace(constant=test.roll.constant + fixed["modifier"]))
     once, rerolls = test.with_rerolls_apart()
     rolls = {"offense": str(once), "offense_rerolls": rerolls, "defense": str(test.against), "defense_rerolls": 0}
@@ -178,11 +177,7 @@ def _any_rolls(text: str, number: Target | None, fixed: Mapping[str, Any]) -> Ma
     return Matchup(ours, theirs, KINDS["contest"], {**fixed, "modifier": 0, **rolls}, {"under": test.is_under})
 
 
-def _target_of(number: Target) -> int:
+def _number_side(number: Target, ties: str) -> Side:
     with blame_keyword("target"):
-        return int(str(common.TARGET.value(number.number)))
-
-
-def _number_side(number: Target) -> Side:
-    value = _target_of(number)
-    return Side(f"<={value}" if number.is_under else f"{value}+" if number.is_tabletop else str(value))
+        value = common.TARGET.value(number.number)
+    return Side(f"<={value}" if number.is_under else f"{value}+" if number.is_marked and ties == "win" else str(value))

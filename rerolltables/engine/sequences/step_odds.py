@@ -9,6 +9,7 @@ from rerolltables.engine.arrays import Array, head_sums, tail_sums
 from rerolltables.engine.totals.distribution import Distribution, keep_possible
 from rerolltables.engine.totals.roll_total import total_of
 from rerolltables.notation.matchup_text import Test
+from rerolltables.notation.rolls import Roll
 from rerolltables.notation.steps import Spend
 
 
@@ -37,8 +38,13 @@ def _sides(test: Test) -> tuple[Distribution, Distribution]:
     """Our total, and the total that it must reach. To roll under, both are negated."""
     roll, rerolls = test.with_rerolls_apart()
     sign = -1 if test.is_under else 1
-    theirs = total_of(test.against).times(sign)
-    return total_of(roll).times(sign).rerolled(rerolls), theirs.shifted(1 if test.against.terms else 0)
+    ours, theirs = (_total(side, test).times(sign) for side in (roll, test.against))
+    return ours.rerolled(rerolls), theirs.shifted(1 if test.against.terms or test.is_cogg else 0)
+
+
+def _total(roll: Roll, test: Test) -> Distribution:
+    """The total of a roll that is made with the dice of this test."""
+    return total_of(roll, 0 if test.is_cogg else 1)
 
 
 def _reaching(total: Distribution, needed: Array) -> Chances:
@@ -63,7 +69,7 @@ def with_modifiers(test: Test, modifiers: Array) -> Chances:
 def count_failures(test: Test, spend: Spend) -> int:
     """A bound on the number of situations."""
     ours, needed = _sides(test)
-    reach = max((total_of(bonus).highest for bonus in spend.bonuses), default=0)
+    reach = max((_total(bonus, test).highest for bonus in spend.bonuses), default=0)
     return len(needed.weights) * (min(max(reach, 0), len(ours.weights)) + 1)
 
 
@@ -71,7 +77,7 @@ def count_failures(test: Test, spend: Spend) -> int:
 def failures(test: Test, spend: Spend, works: int) -> Failures:
     """Against each total of theirs: failing by each amount that a bonus might make up, and failing by more."""
     ours, needed = _sides(test)
-    bonuses = [total_of(bonus) for bonus in spend.bonuses]
+    bonuses = [_total(bonus, test) for bonus in spend.bonuses]
     reach = max([0, *(bonus.highest for bonus in bonuses)])
     goals, weights = needed.totals[needed.weights > 0, None], needed.weights[needed.weights > 0, None]
     rolled = np.minimum(goals - 1, ours.highest) - np.arange(min(reach, len(ours.weights)))

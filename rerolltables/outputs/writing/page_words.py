@@ -127,7 +127,8 @@ class PageWords:
     @property
     def _options(self) -> dict[str, Any]:
         axes = self._origin.kind.axes if self._origin.kind else {}
-        return {name: value for name, value in self._origin.options.items() if name not in axes}
+        unset = dict.fromkeys(self._origin.kind.parameters if self._origin.kind else ())
+        return {name: value for name, value in (unset | dict(self._origin.options)).items() if name not in axes}
 
     def _for_each_row(self, phrase: Phrase) -> dict[str, Any]:
         """The phrase's distinct texts, the axes that each states, and the index of each row's text."""

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, Any, Unpack
 
+from rerolltables.errors import InputError
 from rerolltables.notation.roll_parser import parse_roll
 from rerolltables.notation.roll_size import MAX_TOTALS
+from rerolltables.notation.rolls import Roll
 from rerolltables.tables import common
 from rerolltables.tables import player_words as words
 from rerolltables.tables.any_roll import shared as any_roll
@@ -56,7 +58,10 @@ def _swings(attacks: int, roll: str, bonus: str) -> str | None:
     """Like `2 attacks at +7`, with the bonus that the roll itself may have."""
     if bonus == NONE:
         return None
-    whole = str(parse_roll(f"{roll}{'' if bonus.startswith('-') else '+'}{bonus}"))
+    try:
+        whole = str(Roll.plus(*axes.roll_and_bonus(parse_roll(roll), parse_roll(bonus))))
+    except InputError:  # in a row that was not computed, or that has a saving throw
+        return None
     added = re.fullmatch(r"d20([+-].*)?", whole)
     how = f"at {added[1] or '+0'}" if added else f"with {whole}"
     return f"{words.counted(attacks, 'attack')} {how}"
@@ -159,6 +164,7 @@ KIND = Kind(
     ),
     joint_limits=(
         JointLimit(("dc", "bonus", "armor"), limits.check_attack_roll),
+        JointLimit(("dc", "roll", "bonus"), limits.check_bonus),
         JointLimit(("dc", "save"), limits.check_saving_throw),
         JointLimit(limits.SIZE_AXES, limits.check_size),
     ),

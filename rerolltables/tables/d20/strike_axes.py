@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from rerolltables.errors import InputError
 from rerolltables.notation.abilities import SHORT_NAMES
+from rerolltables.notation.attack_roll import D20, has_d20, has_only_bonus_dice, with_d20_first
 from rerolltables.notation.roll_parser import parse_roll
 from rerolltables.notation.roll_ranges import unfold_roll
 from rerolltables.notation.rolls import Roll, sort_key
@@ -15,6 +17,25 @@ from rerolltables.tables.declare.number_axis import Numbers
 
 NONE = "none"
 _NO_NUMBER = (("-", None), ("n/a", None))
+
+
+def roll_and_bonus(roll: Roll, bonus: Roll) -> tuple[Roll, Roll]:
+    """What is rolled, and what is added to it. A bonus with a d20 of its own is the whole attack roll."""
+    if has_d20(bonus):
+        whole = with_d20_first(bonus)
+        natural, added = Roll(whole.terms[:1]), whole._replace(terms=whole.terms[1:])
+        if roll not in (D20, natural):
+            raise InputError(
+                f"the bonus {bonus} is a whole attack roll, and so is the roll {roll}. "
+                f"Write the bonus as {added}, or leave out the roll"
+            )
+        return natural, added
+    if not has_only_bonus_dice(bonus):
+        raise InputError(
+            f"the bonus {bonus} could be the whole attack roll. If it is, give it as the roll. "
+            f"If it is added, write the sum, like {roll.plus(bonus)}"
+        )
+    return with_d20_first(roll), bonus
 
 
 def _is_none(text: str) -> bool:
@@ -52,7 +73,7 @@ ROLL = replace(any_roll.ROLL, description="The attack roll. In d20+5 the 5 is a 
 BONUS = replace(
     _ROLL_OR_NONE,
     label="Bonus",
-    description="Added to the natural roll: a number, or a roll like 5+d4.",
+    description="Added to the natural roll: a number, or dice like 5+d4. One like d20+5 is the whole roll.",
     headers=("To Hit", "Attack Bonus", "Atk Bonus", "Hit Bonus", "Attack Modifier"),
     signed_headers=("Attack", "Atk", "Hit"),
     lookalike=r"^(hit|modifier|mod|attack|atk)$|^(?!.*\b(damage|dmg)\b).*\b(to hit|(attack|atk|hit) (roll|mod|bonus))",

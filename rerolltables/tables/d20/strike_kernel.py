@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from rerolltables.engine.kernel_progress import reported
 from rerolltables.notation.rolls import Roll
-from rerolltables.tables.d20.strike_axes import NONE
+from rerolltables.tables.d20.strike_axes import NONE, roll_and_bonus
 from rerolltables.tables.declare.deferred import Array, np
 from rerolltables.tables.declare.kernel_rows import Results, Rows
 
@@ -75,7 +75,10 @@ def _turns_of(rows: Rows) -> "tuple[list[Strike], list[_NumberedTurn]]":
     for values, same in comparable.groups(*Strike._fields):
         strike_of_row[same] = len(strikes)
         fields = dict(zip(Strike._fields, values, strict=True))
-        fields["bonus"] = Roll(()) if fields["bonus"] == NONE else fields["bonus"]
+        if fields["dc"] == inf and fields["bonus"] != NONE:
+            fields["roll"], fields["bonus"] = roll_and_bonus(fields["roll"], fields["bonus"])
+        else:
+            fields["bonus"] = Roll(())
         fields |= {name: None for name in ("first_hit", "crit_extra") if fields[name] == NONE}
         fields["dc"] = None if fields["dc"] == inf else int(fields["dc"])
         strikes.append(Strike(**fields))

@@ -6,7 +6,7 @@ from math import isnan
 from rerolltables.errors import InputError
 from rerolltables.notation.roll_size import MAX_TOTALS, constant_bound, natural_range, size_of
 from rerolltables.notation.rolls import Roll
-from rerolltables.tables.d20.strike_axes import ATTACKS, NONE
+from rerolltables.tables.d20.strike_axes import ATTACKS, NONE, roll_and_bonus
 
 SIZE_AXES = ("damage", "attacks", "first_hit", "crit_extra")  # those that `check_size` and `check_turn` take
 
@@ -14,6 +14,11 @@ SIZE_AXES = ("damage", "attacks", "first_hit", "crit_extra")  # those that `chec
 def check_attack_roll(dc: float, bonus: Roll | str, armor: float) -> None:
     if isnan(dc) and (bonus == NONE or isnan(armor)):
         raise InputError(f"{'bonus' if bonus == NONE else 'armor'} is missing; give it, or the dc of a saving throw")
+
+
+def check_bonus(dc: float, roll: Roll, bonus: Roll | str) -> None:
+    if isnan(dc) and isinstance(bonus, Roll):
+        roll_and_bonus(roll, bonus)
 
 
 def check_saving_throw(dc: float, save: float) -> None:

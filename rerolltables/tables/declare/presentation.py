@@ -17,7 +17,7 @@ class Phrase(NamedTuple):
 
     columns: tuple[str, ...]
     words: Callable[..., str | None]
-    may_lack: tuple[str, ...] = ()  # results that `words` takes even where they are empty
+    may_lack: tuple[str, ...] = ()  # results and options that `words` takes even where they are empty or not given
 
 
 class Alternative(NamedTuple):

@@ -5,10 +5,13 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
+from rerolltables.errors import InputError
+from rerolltables.notation.attack_roll import has_only_bonus_dice, parse_attack
 from rerolltables.notation.numerals import plain_text, refuse_signed
 from rerolltables.notation.roll_parser import parse_roll
-from rerolltables.notation.roll_ranges import unfold_ranges
+from rerolltables.notation.roll_ranges import unfold_roll
 from rerolltables.notation.rolls import Roll
+from rerolltables.notation.whose_dice import RULE_IN_WORDS
 from rerolltables.tables import common
 from rerolltables.tables.any_roll import shared as any_roll
 from rerolltables.tables.any_roll.roll_axis import Rolls
@@ -31,8 +34,11 @@ class _RollOfAFighter(Rolls):
     rerolls_axis: tuple[str, str] = ("", "")  # the end of this axis's name, and that of the other's
 
     def converter(self, header: str) -> Callable[[str], str] | None:
-        """Under Offense Die, 400 is a d400."""
-        return _as_die if normalize_name(header).endswith("die") else None
+        """Under Offense Die, 400 is a d400. Under To Hit, d4+5 is a bonus, as it is in `strike`."""
+        name = normalize_name(header)
+        if name.endswith("die"):
+            return _as_die
+        return _as_bonus if name.endswith(("tohit", "bonus", "modifier", "mod")) else None
 
     def reading(self, name: str, value: Value, ignored: Collection[str]) -> Mapping[str, Value]:
         """In a list, d400(2x) gives the rerolls too, so that they can be priced."""
@@ -63,20 +69,21 @@ def _as_die(cell: str) -> str:
     return re.sub(r"^\s*(?=\d+(\.0+)?\s*$|\d+\.\.)", "d", cell).removesuffix(".0")
 
 
-def _with_d20(text: str) -> str:
-    """A bare bonus, like +5 or 5+d4, is added to a d20."""
-    text = plain_text(text)
-    is_bare = re.match(r"[-+]|\d+(\.\.\d+(:\d+)?)? ?($|[-+])", text)
-    return f"d20+{text.removeprefix('+')}" if is_bare else text
+def _as_bonus(cell: str) -> str:
+    try:
+        roll = parse_roll(cell)
+    except InputError:
+        return cell  # the axis reads it, or says what is wrong with it
+    return f"+{roll}" if roll.terms and has_only_bonus_dice(roll) else cell
 
 
 def _parse_attack(text: str) -> Roll | str:
     word = plain_text(text)
-    return AUTO if word == AUTO else NONE if word in (NONE, "-", "n/a") else parse_roll(_with_d20(text))
+    return AUTO if word == AUTO else NONE if word in (NONE, "-", "n/a") else parse_attack(word)
 
 
 def _unfold_attack(text: str) -> Iterable[str]:
-    return unfold_ranges(_with_d20(text), _parse_attack, "rolls") if ".." in text else [text]
+    return unfold_roll(text, parse_attack) if ".." in text else [text]
 
 
 def _parts_of(axis: Axis) -> dict[str, Any]:
@@ -86,7 +93,7 @@ def _parts_of(axis: Axis) -> dict[str, Any]:
 _ATTACK = replace(
     _RollOfAFighter(**_parts_of(strike.BONUS), rerolls_axis=("attack", "rerolls")),
     label="Attack",
-    description="The attack roll. A bare +5 is d20+5, auto always hits, and none never attacks.",
+    description="The attack roll. A bonus like +5 or 5+d4 is added to a d20, auto always hits, and none never attacks.",
     example="+5, d20+5, 2d6, d400, auto or none",
     parse=_parse_attack,
     unfold=_unfold_attack,
@@ -168,8 +175,8 @@ AXES: dict[str, Axis] = {
     "rounds": Numbers("Rounds", "The fight is stopped after this many.", 1, 1000, empty="all"),
     "rules": Words(
         "Rules",
-        "auto, d20, plain or cogg. For each attack, auto takes d20 for a d20 against a number, cogg for single dice "
-        "if one has over 20 sides, and otherwise plain.",
+        "auto, d20, plain or cogg. For each attack, auto takes d20 for a d20 against a number, cogg for COGG's dice, "
+        f"and otherwise plain. {RULE_IN_WORDS}",
         (AUTO, D20, PLAIN, COGG),
     ),
 }

@@ -1,17 +1,16 @@
 """Which rules an attack is made under, and what cannot be combined."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
 from itertools import product
 from math import isnan
 from typing import Any
 
 from rerolltables.errors import InputError
 from rerolltables.notation.roll_size import MAX_TOTALS, size_of, starts_with_d20
-from rerolltables.notation.rolls import Dice, Roll
+from rerolltables.notation.rolls import Roll
+from rerolltables.notation.whose_dice import are_coggs, is_coggs_matchup, size_of_single_die
 from rerolltables.tables.d20.strike_axes import NONE
 from rerolltables.tables.fights.fight_axes import AUTO, AXES, COGG, D20, FOE, PLAIN
-from rerolltables.tables.single_dice.shared import LARGEST_PHYSICAL_DIE
 
 _MAX_MARGINS = 5e7  # under cogg, the margins times the amounts of damage
 _NOTES = {
@@ -32,15 +31,7 @@ def rules_of(chosen: str, attack: Roll | str, defense: Roll | str) -> str:
         return chosen
     if starts_with_d20(attack) and not defense.terms:
         return D20
-    dice = _single_die(attack), _single_die(defense) if defense.terms else 1
-    return COGG if all(dice) and max(dice) > LARGEST_PHYSICAL_DIE else PLAIN
-
-
-@lru_cache(maxsize=2**12)
-def _single_die(roll: Roll) -> int:
-    """Its sides, if the roll is one plain die with any rerolls and a constant. Otherwise 0."""
-    part = roll.terms[0].part if len(roll.terms) == 1 and roll.terms[0].times == 1 else None
-    return part.die if isinstance(part, Dice) and isinstance(part.die, int) and str(part) == f"d{part.die}" else 0
+    return COGG if is_coggs_matchup(attack, defense) else PLAIN
 
 
 def check_defense(attack: Roll | str, defense: Roll | str, rules: str) -> None:
@@ -105,10 +96,10 @@ def notes_on(values: Mapping[str, Sequence[Any]]) -> Iterator[str]:
 
 def _one_of_each_sort(rolls: Iterable[Roll | str]) -> list[Roll]:
     """One roll of each sort that `rules_of` tells apart."""
-    return list(
-        {
-            (bool(roll.terms), starts_with_d20(roll), min(_single_die(roll), LARGEST_PHYSICAL_DIE + 1)): roll
-            for roll in rolls
-            if isinstance(roll, Roll)
-        }.values()
-    )
+
+    def sort_of(roll: Roll) -> tuple[bool, ...]:
+        size = size_of_single_die(roll)
+        whose = (are_coggs([size], are_opposed=are_opposed) for are_opposed in (False, True))
+        return bool(roll.terms), starts_with_d20(roll), bool(size), *whose
+
+    return list({sort_of(roll): roll for roll in rolls if isinstance(roll, Roll)}.values())

@@ -23,10 +23,10 @@ _THEIRS, _SHORT_BY, _SCORE, _LEFT, _FIRST_NAME = range(5)
 _WORDS = ("their roll is {}", "you are short by {}", "your score is {}", "you have {} left")
 
 
-def card(steps_text: str, rerolls: int, needed: str, spend_text: str, works: int) -> str:
+def card(steps_text: str, rerolls: int, needed: str, spend_text: str, works: int, tabletop: bool | None) -> str:
     """A title, and then a line for each run of steps that have the same rules."""
     steps, spend, goal = parse_steps(steps_text), parse_spend(spend_text), parse_needed(needed)
-    found = situations_of(steps, goal, spend, works, rerolls)
+    found = situations_of(steps, goal, spend, works, rerolls, tabletop)
     score = goal - found.still_needed if isinstance(goal, int) else 0 * found.left
     names = [found.unused >> place & 1 for place in range(len(steps.names))]
     out_of_reach = 1 + max([0, *(total_of(bonus).highest for bonus in spend.bonuses)])

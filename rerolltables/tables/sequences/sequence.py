@@ -1,20 +1,23 @@
 """The `sequence` table."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Unpack
+from typing import Annotated, Any, Unpack
 
+from rerolltables.errors import InputError, quoted, some_of
 from rerolltables.notation.roll_ranges import unfold_ranges
 from rerolltables.notation.steps import (
     MAX_SCORE,
     MAX_STEPS,
     MOST,
+    Step,
     parse_needed,
     parse_spend,
     parse_steps,
     steps_in_words,
     unfold_steps,
+    with_dice,
 )
 from rerolltables.tables import common
 from rerolltables.tables.declare.axes import Text, Values
@@ -41,8 +44,35 @@ _KERNELS = "rerolltables.tables.sequences.sequence_kernel"
 @dataclass(frozen=True)
 class _Steps(Text):
     def split(self, text: str) -> list[str]:
-        """A comma before "then" does not start another sequence."""
-        return super().split(re.sub(r",(?=\s*then\b)", "", text, flags=re.IGNORECASE))
+        """Commas separate rival plans. Ask if they seem to separate the steps of one plan."""
+        joined = re.sub(r",(?=\s*(then|with|worth)\b)", "", text, flags=re.IGNORECASE)
+        plans = [plan.strip() for plan in super().split(joined)]
+        if len(plans) > 1 and _look_like_steps(plans, has_comma_in_a_plan=joined != text):
+            raise InputError(
+                f"commas separate rival plans, and {quoted(text)} looks like the steps of one. Join steps with "
+                f'"then", like {quoted(" then ".join(plans))}. For rival plans of one step, start each with "1 times"'
+            )
+        return plans
+
+    def spell(self, values: Sequence[Any]) -> str:
+        return super().spell([f"1 times {plan}" if len(values) > 1 and _is_lone(plan) else plan for plan in values])
+
+
+def _look_like_steps(plans: Sequence[str], has_comma_in_a_plan: bool) -> bool:
+    """A lone step passes for a plan only if it is the only one, beside a plan whose steps "then" alone joins."""
+    lone = sum(map(_is_lone, plans))
+    if not any(map(_has_then, plans)):
+        return bool(lone) or len(set(plans)) < len(plans)
+    return lone > 1 or (lone == 1 and has_comma_in_a_plan)
+
+
+def _is_lone(plan: str) -> bool:
+    """Whether it is one step, which does not say how many times it is made."""
+    return not (_has_then(plan) or re.match(r"\W*[\d.:]+ ?(times|[x×]) ", plan, re.IGNORECASE))
+
+
+def _has_then(plan: str) -> bool:
+    return bool(re.search(r"\bthen\b", plan, re.IGNORECASE))
 
 
 def _unfold_needed(text: str) -> Iterable[str]:
@@ -61,9 +91,19 @@ def _in_words(steps: str) -> str:
     return steps_in_words(parse_steps(steps))
 
 
+def _review(values: Mapping[str, Sequence[Any]]) -> Iterator[str]:
+    """Say which steps have COGG's dice, since no column does."""
+    (tabletop,) = values.get("tabletop", [None])
+    plans = (with_dice(parse_steps(text), tabletop) for text in dict.fromkeys(values["steps"]))
+    tests = dict.fromkeys(step.test for plan in plans for step in plan.each if step.test.is_cogg)
+    if tests:
+        which = "every step" if tabletop is False else some_of([Step(test) for test in tests])
+        yield f"The dice are COGG's in {which}: faces start at 0, and ties lose."
+
+
 _STEPS = _Steps(
     "Steps",
-    "The rolls, in order, joined by then.",
+    "The rolls, in order, joined by then. Commas separate rival plans; start a plan of one step with 1 times.",
     parse_steps,
     example="3+ with dodge then 2 times 2+, or 1..12 times d20+5 vs 15",
     placeholder="STEPS",
@@ -115,11 +155,13 @@ _ADVICE = Option("The best play: a row for each situation that can arise after a
 
 _GLOSSARY = {
     "3+": "A test on a d6.",
-    "d20+5 vs 15": "Any matchup, with physical dice. Meeting a number succeeds; vs <=45 is to roll under.",
+    "d20+5 vs 15": "Any matchup, as calc reads it: +5 vs 15 is the same, and vs <=45 is to roll under.",
+    "with advantage": "That step is rolled twice, keeping the better; with disadvantage keeps the worse.",
     "4dF+2 vs 4dF": "A roll must be beaten. It is seen first, and stays if you reroll.",
     "N times": f"Before a test: that many such steps. There are at most {MAX_STEPS} steps in all.",
     "worth W": f"A success adds W to the score, in place of 1. All the steps are worth at most {MAX_SCORE:,}.",
     "with NAME": "A free reroll, which the steps that name it share. A step gets at most one reroll or bonus.",
+    "with reroll from NAME": "The same, for a name like bless that usually means something else.",
 }
 _RESULTS = (
     replace(common.PSUCCESS, description="The chance of what is needed, with the best play. Empty for most."),
@@ -212,8 +254,9 @@ _PLAYS = Variant(
             "do": Phrase(("play",), words.play_in_a_sentence),
             "adds": Phrase(("gain", "needed"), words.gain_in_words),
             "card": Phrase(
-                ("steps", "rerolls", "needed", "spend", "works"),
+                ("steps", "rerolls", "needed", "spend", "works", "tabletop"),
                 later("rerolltables.tables.sequences.advice_card", "card"),
+                may_lack=("tabletop",),
             ),
         },
         meanings=_MEANINGS,
@@ -231,6 +274,7 @@ def sequence(
     needed: Annotated[Values, _NEEDED] = "all",
     spend: Annotated[Values, _SPEND] = "reroll",
     works: Annotated[Values, _WORKS] = 1,
+    tabletop: Annotated[bool | None, common.TABLETOP] = None,
     advice: Annotated[bool, _ADVICE] = False,
     **shared: Unpack[SharedKeywords],
 ) -> "pd.DataFrame":
@@ -248,6 +292,7 @@ KIND = Kind(
     kernel=later(_KERNELS, "kernel"),
     results=_RESULTS,
     joint_limits=(JointLimit(("steps", "spend", "needed", "rerolls"), later(_KERNELS, "check_size")),),
+    review=_review,
     layout=Layout(("steps",), ("rerolls",)),
     chart=Chart("line", "rerolls", "steps"),
     presentation=_PRESENTATION,

@@ -12,7 +12,7 @@ from rerolltables.engine.sequences.advice import Situations, advise
 from rerolltables.engine.sequences.step_odds import count_failures
 from rerolltables.engine.sequences.stock import Plan, chances_of, solve, worth_of
 from rerolltables.errors import InputError
-from rerolltables.notation.steps import ALL, MOST, Spend, Steps
+from rerolltables.notation.steps import ALL, MOST, Spend, Steps, with_dice
 from rerolltables.tables.declare.kernel_rows import EncodedText, Results, Rows
 from rerolltables.tables.sequences.sequence_words import play_name, unused_names
 
@@ -44,7 +44,7 @@ def kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
         Rows({**rows.arrays, "aim": aims}, rows.parsed).groups("steps", "spend", "works", "aim")
     ):
         stock, needed = rows["rerolls"][same], np.minimum(numbers[same], steps.top_score + 1)
-        plan = Plan(steps, (ALL, MOST, int(needed.max()))[aim], spend, works)
+        plan = Plan(with_dice(steps, options.get("tabletop")), (ALL, MOST, int(needed.max()))[aim], spend, works)
         values = solve(plan, int(stock.max()))
         now, before = values[:, stock, needed], values[:, 0, needed]
         if plan.needed == MOST:
@@ -57,14 +57,16 @@ def kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
     return results
 
 
-def situations_of(steps: Steps, needed: int | str, spend: Spend, works: int, stock: int) -> Situations:
-    return advise(Plan(steps, needed, spend, works), stock)
+def situations_of(
+    steps: Steps, needed: int | str, spend: Spend, works: int, stock: int, tabletop: bool | None
+) -> Situations:
+    return advise(Plan(with_dice(steps, tabletop), needed, spend, works), stock)
 
 
 def count_situations(rows: Rows, options: Mapping[str, Any]) -> Array:
     counts = np.empty(len(rows), int)
-    for plan, same in rows.groups(*_PLAN_AXES):
-        counts[same] = len(situations_of(*plan).step)
+    for (steps, needed, spend, works, stock), same in rows.groups(*_PLAN_AXES):
+        counts[same] = len(situations_of(steps, needed, spend, works, stock, options.get("tabletop")).step)
     return counts
 
 
@@ -72,8 +74,9 @@ def advice_kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
     numbers = dict(zip(Situations._fields, np.empty((len(Situations._fields), len(rows))), strict=True))
     texts: dict[str, dict[str, int]] = {"free": {}, "play": {}}
     codes = {name: np.empty(len(rows), int) for name in texts}
-    for (steps, needed, spend, *rest), same in rows.groups(*_PLAN_AXES) if len(rows) else ():
-        found = Situations(*(column[rows["position"][same]] for column in situations_of(steps, needed, spend, *rest)))
+    for (steps, needed, spend, works, stock), same in rows.groups(*_PLAN_AXES) if len(rows) else ():
+        every = situations_of(steps, needed, spend, works, stock, options.get("tabletop"))
+        found = Situations(*(column[rows["position"][same]] for column in every))
         for name, column in found._asdict().items():
             numbers[name][same] = column
         if isinstance(needed, int):

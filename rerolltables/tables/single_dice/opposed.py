@@ -11,7 +11,7 @@ from rerolltables.tables.declare.deferred import Array, pd
 from rerolltables.tables.declare.kernel_rows import Results, Rows
 from rerolltables.tables.declare.kind import EXAMPLE, Chart, Kind, Layout, SharedKeywords
 from rerolltables.tables.declare.presentation import Alternative, Presentation
-from rerolltables.tables.single_dice.shared import dice_defaults
+from rerolltables.tables.single_dice.shared import LARGE_DICE, dice_defaults
 
 
 def opposed_results(rows: Rows, options: Mapping[str, Any], faces: Array, rerolls: Array, bonus: Array) -> Results:
@@ -47,9 +47,9 @@ _PRESENTATION = Presentation(
 
 def opposed(
     *,
-    offense_die: Annotated[Values, common.OFFENSE_DIE, EXAMPLE] = "50..1000:50",
+    offense_die: Annotated[Values, common.OFFENSE_DIE, EXAMPLE] = LARGE_DICE,
     offense_rerolls: Annotated[Values, common.OFFENSE_REROLLS, EXAMPLE] = "-5..5",
-    defense_die: Annotated[Values, common.DEFENSE_DIE, EXAMPLE] = "50..1000:50",
+    defense_die: Annotated[Values, common.DEFENSE_DIE, EXAMPLE] = LARGE_DICE,
     defense_rerolls: Annotated[Values, common.DEFENSE_REROLLS, EXAMPLE] = "-5..5",
     modifier: Annotated[Values, common.MODIFIER] = 0,
     low_face: Annotated[Values | None, common.LOW_FACE] = None,
@@ -68,7 +68,8 @@ def opposed(
 KIND = Kind(
     function=opposed,
     details="The margin is the offense's roll, plus the modifier, minus the defense's roll.",
-    usage="If no die is over d20, the dice are physical. Otherwise they are the text MUD COGG's, which start at 0.",
+    usage="If every die is a d24, a d30 or at most a d20, the dice are physical. Otherwise they are all the text MUD "
+    "COGG's, which start at 0.",
     question="How often does a d400(2x) beat a d500(1x)?",
     example='--offense-die 100..500:50 --offense-rerolls "-2..2" -o odds.csv',
     kernel=_kernel,

@@ -13,7 +13,7 @@ from rerolltables.tables.declare.kernel_rows import Results, Rows
 from rerolltables.tables.declare.kind import EXAMPLE, AllValues, Chart, Kind, Layout, SharedKeywords
 from rerolltables.tables.declare.presentation import Alternative, Presentation
 from rerolltables.tables.single_dice.opposed import opposed_results
-from rerolltables.tables.single_dice.shared import dice_defaults
+from rerolltables.tables.single_dice.shared import LARGE_DICE, dice_defaults
 
 _TARGET = replace(
     common.TARGET, description="The number to beat, or to reach if ties win. all means every number the die can reach."
@@ -41,7 +41,7 @@ _PRESENTATION = Presentation(
 
 def target(
     *,
-    offense_die: Annotated[Values, common.OFFENSE_DIE, EXAMPLE] = "50..1000:50",
+    offense_die: Annotated[Values, common.OFFENSE_DIE, EXAMPLE] = LARGE_DICE,
     offense_rerolls: Annotated[Values, common.OFFENSE_REROLLS, EXAMPLE] = "-5..5",
     target: Annotated[Values, _TARGET, EXAMPLE] = "0..1000:25",
     modifier: Annotated[Values, common.MODIFIER] = 0,
@@ -61,8 +61,8 @@ def target(
 KIND = Kind(
     function=target,
     details="The margin is the roll, plus the modifier, minus the target.",
-    usage="If no die is over d20, the dice are physical, and need only reach the target. Otherwise they are "
-    "COGG's, which start at 0 and must beat it.",
+    usage="If every die is a d24, a d30, a d100 or at most a d20, the dice are physical, and need only reach the "
+    "target. Otherwise they are all COGG's, which start at 0 and must beat it.",
     question="How often does my die, with rerolls, beat a number?",
     example='--offense-die d20 --offense-rerolls "-1..1" --target "10,15"',
     kernel=_kernel,

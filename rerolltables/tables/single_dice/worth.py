@@ -14,6 +14,7 @@ from rerolltables.tables.declare.kind import EXAMPLE, Chart, Kind, Layout, Share
 from rerolltables.tables.declare.presentation import Phrase, Presentation
 from rerolltables.tables.single_dice.shared import dice_defaults
 
+_DICE = "100..1000:100"
 _SIDE = Words("Side", "Who gets the extra reroll, or the larger die.", ("offense", "defense"))
 _MEASURE = Words(
     "Measure",
@@ -79,9 +80,9 @@ _PRESENTATION = Presentation(
 
 def worth(
     *,
-    offense_die: Annotated[Values, common.OFFENSE_DIE, EXAMPLE] = "100..1000:100",
+    offense_die: Annotated[Values, common.OFFENSE_DIE, EXAMPLE] = _DICE,
     offense_rerolls: Annotated[Values, common.OFFENSE_REROLLS, EXAMPLE] = "-3..3",
-    defense_die: Annotated[Values, common.DEFENSE_DIE, EXAMPLE] = "100..1000:100",
+    defense_die: Annotated[Values, common.DEFENSE_DIE, EXAMPLE] = _DICE,
     defense_rerolls: Annotated[Values, common.DEFENSE_REROLLS, EXAMPLE] = "-3..3",
     side: Annotated[Values, _SIDE] = "offense,defense",
     measure: Annotated[Values, _MEASURE] = "psuccess,margin",
@@ -134,7 +135,7 @@ KIND = Kind(
     example="--offense-die 100 --offense-rerolls 0 --defense-die 100 --defense-rerolls 3",
     kernel=_kernel,
     results=tuple(map(common.unranked, _RESULTS)),
-    defaults=dice_defaults("offense_die", "defense_die"),
+    defaults=dice_defaults("offense_die", "defense_die", example=_DICE),
     shorthands=shorthands.DIE_AGAINST_A_DIE,
     layout=Layout(("side", "measure", "offense_rerolls", "offense_die"), ("defense_rerolls", "defense_die"), "worth"),
     chart=Chart("line", "offense_rerolls", "defense_rerolls", ("side", "measure"), "worth"),

@@ -59,7 +59,9 @@ def test_new_inputs_give_the_engines_answers(office):
     rows += [
         [2000, 50, 2000, -50, "", "", ""],
         [1000, -9, "", "", 990, "", ""],
-        *(random_matchup(rng) for _ in range(45)),
+        *([die, 1, other, 0, "", "", ""] for die, other in ((100, 20), (6, 100), (24, 30), (20, 21))),
+        *([die, 1, "", "", 12, "", ""] for die in (24, 25, 30)),
+        *(random_matchup(rng) for _ in range(38)),
     ]
     results, shown = typed(office, rows)
     for (die, rerolls, other, other_rerolls, target, modifier, switch), found in zip(rows, results, strict=True):
