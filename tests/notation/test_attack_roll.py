@@ -42,6 +42,10 @@ def test_what_could_be_either_is_asked_about_with_both_spellings(typed):
     assert str(parse_attack(bonus)) == bonus and str(parse_attack(whole)) == whole
 
 
+def test_beside_another_roll_any_dice_are_a_bonus():
+    assert rt.strike(roll="d10", bonus="2d6", armor=4, rerolls=0, damage=1).psuccess.item() == pytest.approx(0.9)
+
+
 def test_ranges():
     assert rt.fight(attack="-1..1,3..4+d4,1..2+2d6", **ONE_BLOW).attack.tolist() == (
         ["d20-1", "d20", "d20+1", "d20+d4+3", "d20+d4+4", "2d6+1", "2d6+2"]

@@ -30,12 +30,19 @@ def roll_and_bonus(roll: Roll, bonus: Roll) -> tuple[Roll, Roll]:
                 f"Write the bonus as {added}, or leave out the roll"
             )
         return natural, added
-    if not has_only_bonus_dice(bonus):
+    if roll == D20 and _is_another_games_roll(bonus):
         raise InputError(
             f"the bonus {bonus} could be the whole attack roll. If it is, give it as the roll. "
             f"If it is added, write the sum, like {roll.plus(bonus)}"
         )
     return with_d20_first(roll), bonus
+
+
+def _is_another_games_roll(bonus: Roll) -> bool:
+    """Like 2d6+2, d100 or 4dF: plain dice of one kind, too many or too large for a bonus. `fight` rolls them alone."""
+    dice = bonus.all_dice()
+    is_plain = len(dice) == 1 and str(dice[0]) == dice[0].plain and bonus.terms[0].times > 0
+    return is_plain and not isinstance(dice[0].die, tuple) and not has_only_bonus_dice(bonus)
 
 
 def _is_none(text: str) -> bool:

@@ -325,8 +325,8 @@ def test_the_dice_say_whose_they_are(ok, line, chance):
 
 
 def test_each_matchup_is_judged_alone(ok):
-    assert rt.calc("2d6 vs 7", "d100 vs 50", "d20 vs 15").psuccess.tolist() == pytest.approx([21 / 36, 50 / 101, 0.3])
-    assert "Rules for d100(0x) vs 50: faces start at 0" in ok("calc '2d6 vs 7' 'd100 vs 50'")
+    assert rt.calc("2d6 vs 7", "d150 vs 50", "d20 vs 15").psuccess.tolist() == pytest.approx([21 / 36, 100 / 151, 0.3])
+    assert "Rules for d150(0x) vs 50: faces start at 0" in ok("calc '2d6 vs 7' 'd150 vs 50'")
 
 
 def test_a_spell_is_never_tried_against_another_abilitys_save(refused, figures):
