@@ -55,7 +55,7 @@ def test_the_box_answers_as_it_is_typed_and_leads_to_a_table(visit, app):
     for typed, parts in {
         "4d6kh3": ["12.24", "keeping the 3 highest", "physical"],
         "d20(1x) vs 15; d20+d4 vs 15": ["51.0%", "42.5%", "hits more often than"],
-        "d437 vs d512": ["42.6%", "physical dice"],
+        "d437 vs d512": ["42.6%", "faces start at 0"],
         "d20+3 vs d20+5": ["38.2%", "d20+3 vs d20+5 is read as d20-2 vs d20."],
         "d100 vs <=30": ["30.0%", "would give 51.0%"],
         "d20+7 vs 18": ["50.0%", "would give 75.0%"],
