@@ -56,7 +56,7 @@ class TableRequest:
         for name in self._values.keys() & self.kind.parameters.keys() - self._at_start:
             with suppress(InputError):  # it is reported later
                 typed[name] = read_values(self.kind, name, self._values[name])
-        idle = {name for name, axis in axes.items() if None not in typed.get(axis.replaced_by, [None])}
+        idle = {name for name, other in self.kind.replaced_by.items() if None not in typed.get(other, [None])}
         if self.kind.defaults:
             before, after = (self.kind.defaults(Stated(values, {}, {}, False)) for values in ({}, typed))
             idle |= {name for name in axes if after.get(name) != before.get(name)}

@@ -6,6 +6,7 @@ from typing import Any
 
 from rerolltables.errors import InputError, Remedy, blame_keyword, listed
 from rerolltables.inputs.defaults import Setting, settle
+from rerolltables.inputs.idle_axes import idle_axes, refuse_idle_values
 from rerolltables.inputs.lists.bad_rows import report
 from rerolltables.inputs.lists.chosen_columns import unknown_column
 from rerolltables.inputs.lists.column_options import with_column_options, with_costs
@@ -14,7 +15,6 @@ from rerolltables.inputs.lists.groups import with_groups
 from rerolltables.inputs.lists.joint_limits import check_joint_limits
 from rerolltables.inputs.lists.kept_columns import with_own_columns
 from rerolltables.inputs.lists.matching import expected_names, match_columns
-from rerolltables.inputs.lists.named_saves import check_named_saves
 from rerolltables.inputs.lists.questions import ask_about_columns, ask_about_headers, ask_which_kind_of_roll
 from rerolltables.inputs.lists.reading import plays_part, read_columns, with_rows, without_unneeded
 from rerolltables.inputs.lists.sources import Columns
@@ -44,6 +44,7 @@ def resolve(request: Request) -> Resolved:
         _find_column_options,
         _settle_values,
         _ask_about_columns,
+        _refuse_idle_values,
         _check_limits,
         _read_costs,
         _find_groups,
@@ -121,6 +122,21 @@ def _find_column_options(resolved: Resolved, request: Request) -> Resolved:
 
 
 def _settle_values(resolved: Resolved, request: Request) -> Resolved:
+    """Only the values show whether some columns play no part. If so, they are settled again without those."""
+    settled = _settled(resolved, request)
+    idle = {name for one in idle_axes(settled) for name in one.axes}
+    if not any(cells.source.meaning.name in idle for one in resolved.lists for cells in one.axis_cells):
+        return settled
+    lists = tuple(with_rows(without_unneeded(one, idle), request.kind) for one in resolved.lists)
+    return _settled(replace(resolved, lists=lists), request)
+
+
+def _refuse_idle_values(resolved: Resolved, request: Request) -> Resolved:
+    refuse_idle_values(resolved)
+    return resolved
+
+
+def _settled(resolved: Resolved, request: Request) -> Resolved:
     settings = settle(request, _stated(resolved, request))
     for name in _unneeded(resolved, request) - request.given.keys():
         settings[name] = Setting(request.kind.axes[name].in_empty_cell() or settings[name].values, "unneeded")
@@ -161,7 +177,9 @@ def _ask_about_columns(resolved: Resolved, request: Request) -> Resolved:
 
 
 def _check_limits(resolved: Resolved, request: Request) -> Resolved:
-    lists = check_named_saves(resolved.lists, resolved.kind)
+    read = [one.as_read() for one in resolved.lists]
+    rules = resolved.kind.list_rules
+    lists = [one.with_faults(rules.bad_rows(own, read)) for one, own in zip(resolved.lists, read, strict=True)]
     return replace(resolved, lists=tuple(check_joint_limits(resolved.kind, lists, resolved.grid)))
 
 

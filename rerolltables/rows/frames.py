@@ -57,7 +57,7 @@ def record_in(frame: "pd.DataFrame", table: pa.Table) -> dict[str, Any]:
     if isinstance(digest, _Digest) and digest == _digest(table):
         record[TYPED_LISTS] = digest.typed_lists
     elif record and digest != _digest(table):
-        options = {name: value for name, value in record["options"].items() if name == "percentiles"}
+        options = {name: value for name, value in record["options"].items() if name in ("percentiles", "tabletop")}
         record |= {"command": "", QUESTION: None, "options": options}
     return record
 

@@ -32,8 +32,7 @@ def test_the_rule(die, other, is_cogg):
         rt.opposed(**dice, defense_die=other, defense_rerolls=0) if other else rt.target(**dice, target=4),
     ]
     assert [table.psuccess.item() for table in found] == pytest.approx([wins / len(ours) / len(theirs)] * 4)
-    table = rt.worth(**dice, defense_die=other, defense_rerolls=0) if other else rt.faces(die=die)
-    assert set(table.low_face) == {low}
+    assert not other or set(rt.worth(**dice, defense_die=other, defense_rerolls=0).low_face) == {low}
 
 
 def test_the_forums_matchup_in_a_sequence():
@@ -47,7 +46,6 @@ def test_options_overrule_it():
     assert physical.psuccess.item() == pytest.approx(0.7818, abs=5e-5) and not physical.attrs["notes"]
     coggs = rt.sequence(steps="d100 vs 45", rerolls=1, tabletop=False)
     assert coggs.psuccess.item() == pytest.approx(1 - (46 / 101) ** 2) and "every step" in coggs.attrs["notes"][0]
-    assert rt.faces(die=150, tabletop=True).face.min() == 1 and rt.faces(die=6, tabletop=False).face.min() == 0
 
 
 def test_the_advice_follows_the_option(ok):

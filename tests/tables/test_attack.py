@@ -163,7 +163,12 @@ def test_an_exact_5_percent():
     row |= {"ward": 7, "wounds": 1, "models": 10, "excess": "carries", "needed": 10, "edition": "40k-10"}
     exact = attack_oracle.attack(row | {"attacks": fixed(1), "damage": uniform([*range(1, 11)])}, {})
     assert (exact["psuccess"], exact["high_slain"]) == (Fraction(1, 20), 9)
-    oracle.check(rt.attack(**row | {"hit": "auto"}, attacks=1, damage="d10", buff="none").iloc[0], exact)
+    oracle.check(
+        rt.attack(
+            **row | {"hit": "auto", "strength": None, "toughness": None}, attacks=1, damage="d10", buff="none"
+        ).iloc[0],
+        exact,
+    )
 
 
 def test_the_promised_size_keeps_its_accuracy_in_the_far_tail():

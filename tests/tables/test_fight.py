@@ -30,6 +30,11 @@ def as_foe(fighter):
 DUEL = US | as_foe(THEM)
 
 
+def one_fight(ours, theirs, **keywords):
+    """In a list, a value that plays no part is left out. As a keyword it would be refused."""
+    return rt.fight(rows_from=pd.DataFrame([ours | as_foe(theirs)]), **keywords).iloc[0]
+
+
 def random_fighter(rng, rules):
     """The fighter as the oracle takes it, and as keywords."""
     if rules == "d20":
@@ -69,13 +74,13 @@ def test_random_fights_against_the_oracle(seed, monkeypatch):
         )
 
     shared = {"rules": rules, "rounds": rounds or "all"}
-    row = rt.fight(**ours, **as_foe(theirs), first=first, **shared).iloc[0]
+    row = one_fight(ours, theirs, first=first, **shared)
     for name, value in zip(RESULTS, exact(us), strict=True):
         assert pd.isna(row[name]) if value is None else row[name] == pytest.approx(float(value), rel=1e-10, abs=0)
         assert name == "mean_rounds" or (row[name] == 1) == (value == 1)
 
     goal, plain = exact(us)[0], us | {"rerolls": 0}
-    if us["rerolls"] <= 0:
+    if us["rerolls"] <= 0 or us["attack"] in ("auto", "none") or goal < 5e-5 or exact(plain)[0] > 1 - 5e-5:
         assert pd.isna(row.worth)
     elif pd.isna(row.worth):
         assert exact(plain, 60)[0] < goal
@@ -83,7 +88,7 @@ def test_random_fights_against_the_oracle(seed, monkeypatch):
         assert exact(plain, int(row.worth))[0] >= goal and (not row.worth or exact(plain, int(row.worth) - 1)[0] < goal)
 
     other_first = {"you": "foe", "foe": "you"}.get(first, first)
-    swapped = rt.fight(**theirs, **as_foe(ours), first=other_first, **shared).iloc[0]
+    swapped = one_fight(theirs, ours, first=other_first, **shared)
     assert (swapped.plose, swapped.psuccess) == pytest.approx((row.psuccess, row.plose), rel=1e-10, abs=0)
 
 
@@ -133,8 +138,9 @@ def test_auto_judges_each_attack_alone():
 def test_one_round_agrees_with_strike(spell):
     turn = {"damage": "d6+2", "first_hit": "3d6+2", "attacks": 2, "rerolls": 1} | spell
     turn |= {} if spell else {"crit": 19, "crit_extra": "d8"}
-    at_least = rt.strike(**turn, bonus=7, armor=15, save=2, distribution=True).at_least
-    table = rt.fight(**turn, attack="+7", foe_defense=15, foe_save=2, foe_hp="1..25", rounds=1)
+    at_least = rt.strike(**turn, **({"save": 2} if spell else {"bonus": 7, "armor": 15}), distribution=True).at_least
+    roll = {"foe_save": 2} if spell else {"attack": "+7", "foe_defense": 15}
+    table = rt.fight(**turn, **roll, foe_hp="1..25", rounds=1)
     assert table.psuccess.tolist() == pytest.approx(at_least[1:26].tolist(), rel=1e-12)
 
 
@@ -151,8 +157,8 @@ def test_hits_of_one_in_a_million():
     exact = fight_oracle.fight(turn, turn, 5, 7, "both", None)
     row = rt.fight(**rare, **as_foe(rare | {"hp": 7}), first="both").iloc[0]
     assert row[RESULTS].tolist() == pytest.approx(list(map(float, exact)), rel=1e-9, abs=0)
-    hopeless = rt.fight(**rare, **as_foe(rare | {"attack": "auto", "damage": 1, "hp": 10}), first="you")
-    assert hopeless.psuccess.item() == pytest.approx(0.5e-6**5, rel=1e-9, abs=0)
+    hopeless = one_fight(rare, rare | {"attack": "auto", "damage": 1, "hp": 10}, first="you")
+    assert hopeless.psuccess == pytest.approx(0.5e-6**5, rel=1e-9, abs=0)
 
 
 @posix_only
@@ -246,7 +252,7 @@ def test_a_spell_in_a_list_of_builds():
     builds = "Build,To Hit,Save DC,Damage,AC,HP\nAda,5,,d8+3,16,20\nCy,,13,2d8,12,14\n"
     monsters = "Monster,AC,HP,To Hit,Damage,Dex\nGnoll,13,22,4,d6+2,14\n"
     table = fights_of(builds, monsters, use="foe_save=dex")
-    alone = rt.fight(dc=13, damage="2d8", defense=12, hp=14, foe_save=2, **as_foe(THEM))
+    alone = rt.fight(dc=13, damage="2d8", defense=12, hp=14, foe_save=2, **as_foe(THEM | {"defense": "none"}))
     assert table.psuccess.tolist() == pytest.approx([0.815238, alone.psuccess.item()], abs=5e-7)
 
 

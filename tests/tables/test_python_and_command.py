@@ -54,8 +54,14 @@ def calls(draw, name):
 @every_table
 @settings(max_examples=6, suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
 @given(data=st.data())
-def test_any_mix_of_defaults(ok, name, data):
-    assert_python_equals_command(ok, name, data.draw(calls(name)))
+def test_any_mix_of_defaults(ok, refused, name, data):
+    keywords = data.draw(calls(name))
+    try:
+        rt.blocks(name, **keywords)
+    except rt.InputError as error:
+        assert "no part" in error.cause and error.cause in refused(command_line(name, keywords))
+    else:
+        assert_python_equals_command(ok, name, keywords)
 
 
 @every_table

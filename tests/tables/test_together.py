@@ -131,7 +131,13 @@ def test_a_squad_with_an_exact_5_percent():
     exact = attack_oracle.squad([(row | {"attacks": fixed(1), "damage": damage}, {}) for damage in damages])
     assert (20 * exact["psuccess"], exact["high_slain"]) == (1, 5)
     rows = pd.DataFrame({"squad": ["other", "tie", "tie"], "damage": ["2", "1", "d5"]})
-    table = rt.attack(rows_from=rows, together="squad", **row | {"hit": "auto"}, attacks=1, buff="none")
+    table = rt.attack(
+        rows_from=rows,
+        together="squad",
+        **row | {"hit": "auto", "strength": None, "toughness": None},
+        attacks=1,
+        buff="none",
+    )
     oracle.check(table.iloc[1], exact)
 
 

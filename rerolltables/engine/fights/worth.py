@@ -8,10 +8,14 @@ from rerolltables.engine.fights.turn_damage import MOST_HIT_POINTS, blows_of
 
 _TRIES = 12  # in each pass; one wearing down serves them all
 _TOLERANCE = 1e-11
+_SETTLED = 5e-5  # a chance under this is shown as <0.01%
 
 
 def extra_hit_points(plain: Fights, goal: Outcome) -> Array:
-    """The fewest with which each of these fights goes as well as its goal. NaN if none do, up to MOST_HIT_POINTS."""
+    """The fewest with which each of these fights goes as well as its goal.
+
+    It is NaN if none do, up to MOST_HIT_POINTS, and for a fight that is settled with the rerolls and without.
+    """
 
     def is_enough(rows: Array, theirs: Side) -> Array:
         found = outcome(plain.take(rows)._replace(theirs=theirs))
@@ -25,6 +29,9 @@ def extra_hit_points(plain: Fights, goal: Outcome) -> Array:
     stopped = np.flatnonzero(np.isfinite(plain.limit))
     harmless = Side([blows_of(())], np.zeros_like(stopped), np.ones_like(stopped))
     rows = np.setdiff1d(rows, stopped[~is_enough(stopped, harmless)])
+    won = np.flatnonzero(goal.no_win < _SETTLED)
+    won = won[outcome(plain.take(won)).no_win < _SETTLED] if len(won) else won
+    rows = np.setdiff1d(rows, np.union1d(won, np.flatnonzero(goal.psuccess < _SETTLED)))
     while len(rows):
         low, high = too_few[rows, None], enough[rows, None]
         extra = low + 1 + np.minimum(stride[rows, None], ceil_div(high - low - 1, _TRIES)) * np.arange(_TRIES)

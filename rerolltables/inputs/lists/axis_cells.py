@@ -103,7 +103,7 @@ def _read_cell(
     if source.convert and not is_blank(cell):
         check_no_error(cell)
         cell = source.convert(text_of_cell(cell))
-    if _is_empty(cell, reader):
+    if _is_empty(cell, reader, name in kind.replaced_by):
         return [{}]
     if not is_output and (advice := reader.doubt_about(text_of_cell(cell))):
         remedy = Remedy("If the column is your own", "ignore", source.header, source.header)
@@ -112,7 +112,7 @@ def _read_cell(
     return [axis.reading(name, value, ignored) for value in values]
 
 
-def _is_empty(cell: object, axis: Axis) -> bool:
+def _is_empty(cell: object, axis: Axis, is_replaceable: bool) -> bool:
     """A dash is an empty cell too, unless it is a value of the axis that does not depend on other axes."""
     if plain_text(str(cell)) != "-":
         return is_blank(cell)
@@ -120,7 +120,7 @@ def _is_empty(cell: object, axis: Axis) -> bool:
         axis.value("-")
     except InputError:
         return True
-    return bool(axis.replaced_by)
+    return is_replaceable
 
 
 def _read_notation(cell: Any, shorthand: Shorthand, kind: Kind) -> Reading:

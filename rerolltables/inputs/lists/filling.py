@@ -14,10 +14,12 @@ from rerolltables.errors import InputError, Remedy, blame, listed
 from rerolltables.inputs.defaults import Setting
 from rerolltables.inputs.lists.axis_cells import AxisCells
 from rerolltables.inputs.lists.reading import plays_part
-from rerolltables.inputs.lists.users_list import MODIFIER, RowError, UsersList
+from rerolltables.inputs.lists.users_list import MODIFIER, UsersList
 from rerolltables.inputs.request import Request
 from rerolltables.notation.shorthands import Shorthand
 from rerolltables.tables.declare.axes import Axis
+from rerolltables.tables.declare.kind import Kind
+from rerolltables.tables.declare.list_rules import RowError
 
 
 def whole_axes(cells: AxisCells) -> list[str]:
@@ -69,7 +71,7 @@ def _with_whole_axes(
             headers[name] = source.header
             stated, is_stated = cells.values(name, picks)
             implied = source.meaning.implies if isinstance(source.meaning, Shorthand) else {}
-            filler = [implied[name]] if name in implied else _filler(axis, setting, one.is_output)
+            filler = [implied[name]] if name in implied else _filler(name, request.kind, setting, one.is_output)
             is_empty = ~is_stated & ~is_unreadable
             stated[~is_stated] = _placeholder(axis, setting)
             if filler:
@@ -105,16 +107,16 @@ def _check_only_column(name: str, cells: AxisCells, headers: Mapping[str, str], 
         raise InputError(f"{name} is both a column here and an option; drop one", keywords=[name], remedies=[remedy])
 
 
-def _filler(axis: Axis, setting: Setting, is_output: bool) -> Sequence[Any]:
+def _filler(name: str, kind: Kind, setting: Setting, is_output: bool) -> Sequence[Any]:
     """What an empty cell stands for, in a list. That is empty if the cell must be filled in."""
-    none = axis.in_empty_cell()
+    none = kind.list_axes[name].in_empty_cell()
     if is_output and none == [None]:
         return none
     if setting.source == "example":
         return []
     if len(setting.values) == 1:
         return setting.values
-    return [] if none == [None] or axis.replaced_by else none
+    return [] if none == [None] or name in kind.replaced_by else none
 
 
 def _placeholder(axis: Axis, setting: Setting) -> Any:

@@ -9,12 +9,13 @@ import pyarrow as pa
 
 from rerolltables.engine.arrays import Array
 from rerolltables.errors import InputError, listed, quoted
-from rerolltables.inputs.lists.users_list import RowError, UsersList
+from rerolltables.inputs.lists.users_list import UsersList
 from rerolltables.notation.sheet_cells import is_blank
 from rerolltables.rows.factors import Factor, OwnList
 from rerolltables.tables.declare.axes import Value
 from rerolltables.tables.declare.kernel_rows import Members
 from rerolltables.tables.declare.kind import Grouping, Kind
+from rerolltables.tables.declare.list_rules import RowError
 
 
 def with_groups(one: UsersList, kind: Kind, elsewhere: Mapping[str, Sequence[Value]]) -> UsersList:

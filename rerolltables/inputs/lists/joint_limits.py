@@ -7,9 +7,10 @@ from math import prod
 from typing import Any
 
 from rerolltables.errors import InputError
-from rerolltables.inputs.lists.users_list import RowError, UsersList
+from rerolltables.inputs.lists.users_list import UsersList
 from rerolltables.tables.declare.axes import Value
 from rerolltables.tables.declare.kind import JointLimit, Kind
+from rerolltables.tables.declare.list_rules import RowError
 
 Choice = dict[str, Any]  # parsed values for some of a limit's axes
 

@@ -12,7 +12,6 @@ from rerolltables.inputs.lists.roles import source_by_cells, whole_source, with_
 from rerolltables.inputs.lists.sources import IGNORED, Columns, Source
 from rerolltables.inputs.request import Request
 from rerolltables.notation.matchup_text import Side
-from rerolltables.notation.numerals import plain_text
 from rerolltables.notation.sheet_cells import is_blank
 from rerolltables.tables.declare.columns import Column, normalize_name
 from rerolltables.tables.declare.kind import Kind
@@ -35,7 +34,11 @@ def match_columns(unmatched: Sequence[Columns], request: Request) -> list[Column
     """Find each list's side, and the columns that give its axes. What an earlier question decided stays."""
     lists, meanings = _with_ignored(unmatched, request), meanings_of(request.kind)
     with blame_keyword("use"):
-        chosen = {name: chosen_sources(lists, meanings[name], wanted) for name, wanted in request.use.items() if wanted}
+        chosen = {
+            name: chosen_sources(lists, meanings[name], wanted, request.kind.list_rules)
+            for name, wanted in request.use.items()
+            if wanted
+        }
     for number, earlier in enumerate(request.earlier):
         sources = (source for by_list in chosen.values() for source in by_list.get(number, ()))
         named = {header for source in sources for header in source.headers}
@@ -133,7 +136,7 @@ def _find_candidates(lists: Sequence[Columns], request: Request) -> tuple[list[l
     ]
     available = {*request.given, *request.use, *(name for one in lists for name in one.axes)}
     available |= {one.meaning.name for found in candidates for one in found}
-    unneeded = {name for name, axis in request.kind.axes.items() if axis.needs and axis.needs not in available}
+    unneeded = {name for name, needed in request.kind.needs.items() if needed not in available}
     idle = [{one.header for one in found if one.meaning.name in unneeded} for found in candidates]
     return [[one for one in found if one.meaning.name not in unneeded] for found in candidates], idle
 
@@ -171,7 +174,7 @@ def _is_overruled(one: Columns, candidate: Candidate, request: Request) -> bool:
 def _can_take(one: Columns, candidate: Candidate, lists: Sequence[Columns], request: Request) -> bool:
     header, meaning, match = candidate
     axis = meaning.axis if isinstance(meaning, Column) else None
-    sharing = {part.once_in for part in axis.parts} if axis else set()  # Damage may be a part of the first hit too
+    sharing = {part.once_in for part in request.kind.list_rules.parts_of(meaning.name)}  # like Damage and the first hit
     if any(header in source.headers and source.meaning.name not in sharing for source in one.sources):
         return False
     if _is_opposite(one, candidate) or _is_overruled(one, candidate, request):
@@ -228,8 +231,7 @@ def _other_sources(one: Columns, lists: Sequence[Columns], request: Request) -> 
                 break
             is_taken = any(name in other.axes for other in lists) or any(other.meaning == meaning for other in sources)
             is_open = one.side == axis.side and not is_taken and name not in request.given
-            is_named = normalize_name(header) in map(normalize_name, axis.signed_headers)
-            if is_open and is_named and all(re.fullmatch(r"[+-]\d*", plain_text(text)) for text in one.texts(header)):
+            if is_open and request.kind.list_rules.is_axis(name, header, one.texts):
                 sources.append(whole_source(one, [header], meaning)._replace(by="cells"))
     return sources
 

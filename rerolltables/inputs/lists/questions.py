@@ -12,7 +12,6 @@ from rerolltables.inputs.lists.matching import is_chosen
 from rerolltables.inputs.lists.sources import Columns
 from rerolltables.inputs.lists.users_list import UsersList
 from rerolltables.inputs.request import Request
-from rerolltables.notation.abilities import ability_column, names_an_ability
 from rerolltables.notation.rolls import Roll
 from rerolltables.tables.declare.axes import Axis
 from rerolltables.tables.declare.columns import normalize_name
@@ -26,7 +25,7 @@ def ask_about_headers(lists: Sequence[Columns], request: Request) -> None:
     for one in lists:
         with blame(one.sheet.name):
             axes = {name: axis for name, axis in _axes_it_could_give(one, request).items() if name not in settled}
-            _ask_about_misspellings(one, axes)
+            _ask_about_misspellings(one, axes, request.kind.twins)
             _refuse_unknown_headers(one, request)
             if not len(one.sheet.table):
                 raise InputError("there are no rows under the header")
@@ -36,7 +35,7 @@ def ask_about_columns(lists: Sequence[UsersList], settings: Mapping[str, Setting
     """After the cells are read. `settings` says where each axis came from."""
     for one in lists:
         with blame(one.sheet.name):
-            _ask_which_ability(one.columns, request)
+            request.kind.list_rules.ask(one.as_read(), request.given)
     columns = [one.columns for one in lists]
     _ask_for_missing_columns(columns, settings, request)
     for one in lists:
@@ -45,7 +44,6 @@ def ask_about_columns(lists: Sequence[UsersList], settings: Mapping[str, Setting
             _ask_about_lookalikes(one.columns, columns, settings, request)
             _ask_about_options(one.columns, request)
             _ask_about_numbers_under_dice(one, request)
-            _ask_whose_abilities(one, request)
 
 
 def _is_axis(name: str, header: str, purpose: str = "If so") -> Remedy:
@@ -56,10 +54,6 @@ def _is_own(header: str, purpose: str = "If it is your own column") -> Remedy:
     return Remedy(purpose, "ignore", header, header)
 
 
-def _is_dexterity(name: str) -> Remedy:
-    return Remedy("If it is Dexterity", "use", f"{name}=dex")
-
-
 def _axes_it_could_give(one: Columns, request: Request) -> dict[str, Axis]:
     axes = request.kind.list_axes
     if (len(request.lists) == 1 and not request.kind.twins) or one.side is None:
@@ -67,10 +61,10 @@ def _axes_it_could_give(one: Columns, request: Request) -> dict[str, Axis]:
     return {name: axis for name, axis in axes.items() if axis.side in (None, one.side)}
 
 
-def _ask_about_misspellings(one: Columns, axes: Mapping[str, Axis]) -> None:
+def _ask_about_misspellings(one: Columns, axes: Mapping[str, Axis], twins: Mapping[str, str]) -> None:
     """A header may be an axis's name with a typing error, or be close to it and hold that axis's values."""
-    is_defenders = one.side == "defender"
-    names = {normalize_name((is_defenders and axis.twin_of) or name): name for name, axis in axes.items()}
+    plain_names = {theirs: ours for ours, theirs in twins.items() if one.side == "defender"}
+    names = {normalize_name(plain_names.get(name, name)): name for name in axes}
     for header in (header for header in one.undecided if header not in (*one.passed_over, *one.idle)):
         typed = normalize_name(header)
         # A lower likeness would take in real words, like Round for wound, so swapped letters are found separately.
@@ -120,8 +114,9 @@ def _ask_for_missing_columns(lists: Sequence[Columns], settings: Mapping[str, Se
     owners = [one for one in lists if any(axes[name].side in (None, *one.described) for name in missing)]
     unused = [header for one in owners for header in one.free]
     cause = f"missing column{'s' if len(missing) > 1 else ''} {listed(missing)}"
-    if replaced := [name for name in missing if axes[name].replaced_by]:
-        cause += f". With the {axes[axes[replaced[0]].replaced_by].label.lower()}, you need no {listed(replaced, 'or')}"
+    if replaced := [name for name in missing if name in request.kind.replaced_by]:
+        other = axes[request.kind.replaced_by[replaced[0]]]
+        cause += f". With the {other.label.lower()}, you need no {listed(replaced, 'or')}"
     if unused:
         cause += f". The unused {'columns are' if len(unused) > 1 else 'column is'} {some_of(unused, 20)}"
 
@@ -133,8 +128,8 @@ def _ask_for_missing_columns(lists: Sequence[Columns], settings: Mapping[str, Se
         axis = axes[name]
         if header := _likely_column(owners, name, axis, request):
             remedies.append(_is_axis(name, header, f"If {header} is {name}"))
-        elif axis.abilities == "save" and any(map(ability_column, unused)):
-            remedies.append(_is_dexterity(name))
+        elif offer := request.kind.list_rules.offer(name, unused):
+            remedies.append(offer)
         else:
             example = settings[name].sample(axis)
             remedies.append(Remedy(f"If {name} is the same in every row, say {example}", name, example))
@@ -168,7 +163,7 @@ def _looks_like(header: str, axis: Axis) -> bool:
 
 def _is_part(header: str, request: Request) -> bool:
     """Damage Bonus is neither the damage nor the attack's bonus."""
-    parts = (part for axis in request.kind.axes.values() for part in axis.parts)
+    parts = (part for name in request.kind.axes for part in request.kind.list_rules.parts_of(name))
     return any(re.search(part.header_pattern, normalize_name(header)) for part in parts)
 
 
@@ -215,7 +210,9 @@ def _ask_about_parts(one: Columns, settings: Mapping[str, Setting], request: Req
     """A column like Damage Bonus may be meant to be added, or may be in the damage already."""
     for name, axis in _axes_it_could_give(one, request).items():
         source = one.source_of(name)
-        for header, part in ((header, part) for header in one.undecided for part in axis.parts):
+        for header, part in (
+            (header, part) for header in one.undecided for part in request.kind.list_rules.parts_of(name)
+        ):
             has_amount = any(re.search("[1-9]", text) for text in one.texts(header))
             if not (has_amount and re.search(part.header_pattern, normalize_name(header))):
                 continue
@@ -266,12 +263,12 @@ def _ask_about_numbers_under_dice(one: UsersList, request: Request) -> None:
 
 def ask_which_kind_of_roll(one: UsersList, request: Request) -> None:
     """A row with an attack bonus and a save DC could be either roll: the DC may be that of a poison, or a spell's."""
-    for name, axis in request.kind.axes.items():
-        other = one.cells_of(axis.replaced_by)
+    for name, instead in request.kind.replaced_by.items():
+        axis, other = request.kind.axes[name], one.cells_of(instead)
         is_plain = not axis.in_empty_cell()  # it has a value in every row, as a critical on 20 does
         if not other or other.source.is_chosen or one.is_output or is_plain:
             continue
-        is_replaced, header = other.has_value(axis.replaced_by), other.source.header
+        is_replaced, header = other.has_value(instead), other.source.header
         if own := one.cells_of(name):
             rows = one.sheet.row_numbers[np.flatnonzero(is_replaced & own.has_value(name))].tolist()
             cause = f"row {rows[0]} has both {own.source.header} and {header}" if rows else ""
@@ -279,36 +276,7 @@ def ask_which_kind_of_roll(one: UsersList, request: Request) -> None:
             is_wasted = name in request.given and request.kind.parameters[name].is_example and is_replaced.all()
             cause = f"{name} is given, and every row has {header}" if is_wasted else ""
         if cause:
-            remedies = [
-                _is_own(header, f"To roll with {name}"),
-                _is_axis(axis.replaced_by, header, f"To roll with {header}"),
-            ]
+            remedies = [_is_own(header, f"To roll with {name}"), _is_axis(instead, header, f"To roll with {header}")]
             cause += ", but only one of them can count"
             with blame(one.sheet.name):
-                raise InputError(cause, keywords=[axis.replaced_by], remedies=remedies)
-
-
-def _ask_which_ability(one: Columns, request: Request) -> None:
-    """Saving Throws lists several abilities, and leaves out those that are the score's plain modifier."""
-    for name, axis in request.kind.axes.items():
-        source = one.source_of(name)
-        if axis.abilities != "save" or not source or source.convert:
-            continue
-        has_gaps = source.cells.null_count and name not in request.given and any(map(ability_column, one.free))
-        if has_gaps or any(map(names_an_ability, one.texts(source.header))):
-            cause = f"which ability is the save? The column {source.header} depends on that"
-            raise InputError(cause, keywords=[name], remedies=[_is_dexterity(name)])
-
-
-def _ask_whose_abilities(one: UsersList, request: Request) -> None:
-    """In a list that describes both sides, a column of abilities could be either's."""
-    source = one.columns.source_of("keywords")
-    if not source or source.is_chosen or one.is_output or "traits" in one.values or len(one.columns.described) < 2:
-        return
-    axes = request.kind.axes
-    ignored = axes["keywords"].ignored_in(one.values["keywords"])
-    if word := next((word for word in ignored if axes["traits"].counts(word)), None):
-        header = source.header
-        remedies = [_is_axis("traits", header, "If the target's"), _is_axis("keywords", header, "If the weapon's")]
-        cause = f"the column {header} has {quoted(word)}. Are those the weapon's abilities, or the target's?"
-        raise InputError(cause, keywords=["keywords"], remedies=remedies)
+                raise InputError(cause, keywords=[instead], remedies=remedies)

@@ -37,17 +37,17 @@ def plays_part(name: str, lists: Sequence[UsersList], request: Request, within: 
 
     It plays none where the axis that replaces it has a value, or where the axis that it needs has none.
     """
-    axis = request.kind.list_axes[name]
-    other = axis.replaced_by or axis.needs
+    needs = request.kind.needs.get(name)
+    other = needs or request.kind.replaced_by.get(name)
     if not other:
         return np.ones(1, bool)
     has_value = np.array([value is not None for value in request.given.get(other, [None])])
     for one in lists:
         if cells := one.cells_of(other):
             has_value = cells.has_value(other) | (cells.is_empty & has_value.all())
-            is_needed = (has_value if axis.needs else ~has_value) & ~cells.is_unreadable
+            is_needed = (has_value if needs else ~has_value) & ~cells.is_unreadable
             return np.asarray(is_needed if one is within else is_needed.any(keepdims=True))
-    return np.asarray((has_value if axis.needs else ~has_value).any(keepdims=True))
+    return np.asarray((has_value if needs else ~has_value).any(keepdims=True))
 
 
 def without_unneeded(one: UsersList, unneeded: set[str]) -> UsersList:

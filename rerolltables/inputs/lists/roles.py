@@ -16,6 +16,7 @@ from rerolltables.notation.sheet_cells import is_placeholder
 from rerolltables.rows.question import ListQuestion, Role
 from rerolltables.tables.declare.axes import Axis, Text
 from rerolltables.tables.declare.columns import Column
+from rerolltables.tables.declare.list_rules import ListRules
 
 _NOTHING = ("0", "+0", "no", "false", "none")
 
@@ -44,7 +45,7 @@ def with_earlier_roles(
         source
         for role, some in sorted(headers.items())
         if role.axis in meanings
-        for source in _sources(one, role, some, meanings[role.axis])
+        for source in _sources(one, role, some, meanings[role.axis], request.kind.list_rules)
     )
     with blame(one.sheet.name):
         return replace(one, sources=tuple(sources))
@@ -52,7 +53,7 @@ def with_earlier_roles(
 
 def _only_chosen(earlier: ListQuestion, request: Request) -> dict[str, frozenset[Role]]:
     """The user's own choices. Where both sides are alike, an axis becomes its twin."""
-    twins = request.kind.twins | {theirs: ours for ours, theirs in request.kind.twins.items()}
+    twins = {**request.kind.twins, **{theirs: ours for ours, theirs in request.kind.twins.items()}}
     return {
         header: frozenset(role._replace(axis=twins.get(role.axis, role.axis)) for role in roles if role.by == "user")
         for header, roles in earlier.columns.items()
@@ -76,11 +77,11 @@ def _still_there(one: Columns, earlier: ListQuestion, request: Request) -> Itera
                     raise InputError(cause, remedies=[remedy])
 
 
-def _sources(one: Columns, role: Role, headers: Sequence[str], meaning: Meaning) -> Iterator[Source]:
+def _sources(one: Columns, role: Role, headers: Sequence[str], meaning: Meaning, rules: ListRules) -> Iterator[Source]:
     axis = meaning.axis if isinstance(meaning, Column) else None
     sources: list[Source] = []
     if role.by == "user":
-        sources = [named_source(one, name, meaning) for name in ([role.alias] if role.alias else headers)]
+        sources = [named_source(one, name, meaning, rules) for name in ([role.alias] if role.alias else headers)]
     elif role.use == "axis":
         sources = [whole_source(one, headers, meaning)]
     elif role.by == "cells" and axis:

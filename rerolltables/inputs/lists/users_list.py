@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from rerolltables.engine.arrays import Array
-from rerolltables.errors import Cell, InputError
+from rerolltables.errors import Cell
 from rerolltables.inputs.lists.axis_cells import AxisCells
 from rerolltables.inputs.lists.bad_rows import Fault
 from rerolltables.inputs.lists.sources import Columns
@@ -17,12 +17,11 @@ from rerolltables.inputs.reading.sheet import Sheet
 from rerolltables.notation.matchup_text import Side
 from rerolltables.tables.declare.axes import Value
 from rerolltables.tables.declare.columns import Column
+from rerolltables.tables.declare.list_rules import ReadColumn, ReadList, RowError
 
 MODIFIER = "modifier"  # the one axis that two lists may give, because their parts add up
 
 _NO_NAMES = ("the DataFrame", "standard input", "rows_from", "Pasted list", "Second pasted list")
-
-RowError = tuple[int, InputError, str | None]  # a row, what is wrong with it, and the header of the cell if any
 
 
 def _no_rows() -> Array:
@@ -102,6 +101,23 @@ class UsersList:
     def cells_of(self, name: str) -> AxisCells | None:
         """The column that gives the whole of an axis, under its own name."""
         return next((cells for cells in self.axis_cells if cells.source is self.columns.source_of(name)), None)
+
+    def as_read(self) -> ReadList:
+        """What a game's own rules may know of it."""
+        columns = {
+            one.meaning.name: ReadColumn(one.headers, one.alias, one.is_chosen, bool(one.cells.null_count))
+            for one in self.columns.sources
+            if not one.is_added
+        }
+        has_both_sides = len(self.columns.described) > 1 and not self.is_output
+        return ReadList(
+            columns,
+            self.values,
+            self.columns.free,
+            self.columns.texts,
+            lambda header: self.cells(header).to_pylist(),
+            has_both_sides,
+        )
 
     def row_number(self, row: int) -> int:
         """The number that a spreadsheet shows for a row."""

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 from rerolltables.errors import InputError, blame, listed
 from rerolltables.inputs.reading.read_workbook import read_record, sheet_names
 from rerolltables.inputs.request import Request, ask_again
+from rerolltables.inputs.saved import version_2
 from rerolltables.rows.question import Question
 from rerolltables.rows.record import DAMAGED, ENTRIES, VERSION_2, WORKBOOK, question_in
-from rerolltables.tables.declare.columns import COST, TOGETHER, texts_of
+from rerolltables.tables.declare.columns import texts_of
 from rerolltables.tables.declare.kind import Best, Kind, Layout
 from rerolltables.tables.kinds import find_kind
 
@@ -17,7 +18,7 @@ from rerolltables.tables.kinds import find_kind
 class Asked(NamedTuple):
     kind: Kind
     question: Question
-    choices: Mapping[str, Any]  # the keywords about columns, if the question does not have them as roles
+    choices: Mapping[str, Any] | None  # from version 2: the keywords that its question cannot hold
     list_sheets: list[str]
     name: str
     heading: str
@@ -28,10 +29,12 @@ class Asked(NamedTuple):
 
     def request(self, path: Path, changes: Mapping[str, Any]) -> Request:
         """With the workbook's own sheets as the lists. Of two choices for one axis, the later counts."""
-        keywords = {**self.choices, **changes}
+        choices = self.choices or {}
+        keywords = {**choices, **changes}
         for name in "use", "ignore":
-            keywords[name] = [*_texts(self.choices.get(name)), *_texts(changes.get(name))] if self.list_sheets else None
-        return ask_again(self.kind, self.question, [f"{path}#{sheet}" for sheet in self.list_sheets], keywords)
+            keywords[name] = [*_texts(choices.get(name)), *_texts(changes.get(name))] if self.list_sheets else None
+        request = ask_again(self.kind, self.question, [f"{path}#{sheet}" for sheet in self.list_sheets], keywords)
+        return request if self.choices is None else version_2.with_its_rules(request)
 
 
 def _texts(given: Any) -> list[str]:
@@ -70,11 +73,11 @@ def questions_in(path: Path) -> tuple[str | None, list[Asked]]:
 
 
 def _asked(record: Mapping[str, Any]) -> Asked:
-    choices: dict[str, Any] = {}
+    choices = None
     if WORKBOOK in record:
         question, book = question_in(record), record[WORKBOOK]
     elif VERSION_2 in record:
-        question, choices, book = *_from_version_2(record), record[VERSION_2]
+        question, choices, book = *version_2.question_in(record), record[VERSION_2]
     else:
         raise InputError("it was made from rows that were already computed, so it holds no question to ask again")
     kind = find_kind(record["table"])
@@ -95,15 +98,3 @@ def _asked(record: Mapping[str, Any]) -> Asked:
         book["best"],
         record.get("sheet", "Data") is not None,
     )
-
-
-def _from_version_2(record: Mapping[str, Any]) -> tuple[Question, dict[str, Any]]:
-    """Version 2 recorded the keywords, and not what was decided about the lists. So it is decided once more."""
-    asked = record[VERSION_2]
-    values = dict(asked["keywords"])
-    choices = {name: values.pop(name) for name in ("use", "ignore", TOGETHER, COST) if name in values}
-    keep_going = values.pop("keep_going", False)
-    if "tabletop" in find_kind(record["table"]).parameters and "low_face" in record["options"] | values:
-        values.setdefault("tabletop", record["options"]["tabletop"])  # it judged whose dice they are by another rule
-    parts = {"values": values, "keep_going": keep_going, "selection": asked["selection"]}
-    return Question.from_json({"table": record["table"], "lists": [{} for _ in asked["list_sheets"]], **parts}), choices

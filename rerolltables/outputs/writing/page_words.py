@@ -127,7 +127,8 @@ class PageWords:
     @property
     def _options(self) -> dict[str, Any]:
         axes = self._origin.kind.axes if self._origin.kind else {}
-        unset = dict.fromkeys(self._origin.kind.parameters if self._origin.kind else ())
+        parameters = self._origin.kind.parameters if self._origin.kind else {}
+        unset = {name: None for name, one in parameters.items() if one.default is None}
         return {name: value for name, value in (unset | dict(self._origin.options)).items() if name not in axes}
 
     def _for_each_row(self, phrase: Phrase) -> dict[str, Any]:

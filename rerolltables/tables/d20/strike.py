@@ -14,6 +14,7 @@ from rerolltables.tables import player_words as words
 from rerolltables.tables.any_roll import shared as any_roll
 from rerolltables.tables.d20 import strike_axes as axes
 from rerolltables.tables.d20 import strike_limits as limits
+from rerolltables.tables.d20.stat_blocks import StatBlocks
 from rerolltables.tables.d20.strike_axes import NONE
 from rerolltables.tables.d20.strike_kernel import count_amounts, distribution_kernel, kernel
 from rerolltables.tables.declare.axes import Values
@@ -177,6 +178,9 @@ KIND = Kind(
         JointLimit(limits.SIZE_AXES, limits.check_size),
     ),
     grouping={"attacker": Grouping(shared=(), limit=JointLimit(limits.SIZE_AXES, limits.check_turn))},
+    replaced_by=dict.fromkeys(("bonus", "armor", "crit", "crit_extra"), "dc"),
+    needs={"save": "dc"},
+    list_rules=StatBlocks(("bonus",), {"damage": "first_hit"}, ("bonus", "damage", "first_hit", "crit_extra"), "save"),
     defaults=_defaults,
     review=_review,
     layout=Layout(("damage", "bonus", "rerolls"), ("armor",), "mean_damage"),

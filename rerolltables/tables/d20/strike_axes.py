@@ -5,14 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from rerolltables.errors import InputError
-from rerolltables.notation.abilities import SHORT_NAMES
 from rerolltables.notation.attack_roll import D20, has_d20, has_only_bonus_dice, with_d20_first
 from rerolltables.notation.roll_parser import parse_roll
 from rerolltables.notation.roll_ranges import unfold_roll
 from rerolltables.notation.rolls import Roll, sort_key
 from rerolltables.tables import common
 from rerolltables.tables.any_roll import shared as any_roll
-from rerolltables.tables.declare.axes import Part
+from rerolltables.tables.d20.abilities import SHORT_NAMES
 from rerolltables.tables.declare.number_axis import Numbers
 
 NONE = "none"
@@ -61,9 +60,7 @@ def _none_first(roll: Roll | str) -> Any:
     return () if isinstance(roll, str) else sort_key(roll)
 
 
-_ROLL_OR_NONE = replace(
-    any_roll.ROLL, parse=_roll_or_none, unfold=_unfold_or_none, key=_none_first, blank=NONE, abilities="modifier"
-)
+_ROLL_OR_NONE = replace(any_roll.ROLL, parse=_roll_or_none, unfold=_unfold_or_none, key=_none_first, blank=NONE)
 _AMOUNT_MISTAKES = (
     (r"[ (]x ?\d+\)?$|^\d+ ?x ", "looks like several attacks; put their number in a column headed Attacks"),
     (r"(/|\bor )[ \d(]{0,9}d\d", "has alternatives; give each its own row"),
@@ -82,13 +79,11 @@ BONUS = replace(
     label="Bonus",
     description="Added to the natural roll: a number, or dice like 5+d4. One like d20+5 is the whole roll.",
     headers=("To Hit", "Attack Bonus", "Atk Bonus", "Hit Bonus", "Attack Modifier"),
-    signed_headers=("Attack", "Atk", "Hit"),
     lookalike=r"^(hit|modifier|mod|attack|atk)$|^(?!.*\b(damage|dmg)\b).*\b(to hit|(attack|atk|hit) (roll|mod|bonus))",
     cell_mistakes=(
         (rf"^(dc|{SHORT_NAMES})\D{{0,20}}\d", "is a saving throw; put its number in a column headed Save DC"),
         (r"\d ?/ ?[+-]\d", "has several attacks; give each its own row"),
     ),
-    replaced_by="dc",
 )
 ARMOR = replace(
     common.TARGET,
@@ -98,7 +93,6 @@ ARMOR = replace(
     lookalike=r"^(defen[sc]e|def)$|\b(ac|armou?r class)\b",
     is_absolute=True,
     empty=NONE,
-    replaced_by="dc",
 )
 CRIT = Numbers(
     "Critical from",
@@ -112,7 +106,6 @@ CRIT = Numbers(
     cell_mistakes=((r"x ?([013-9]|2\d)", "has a multiplier other than x2, which is not supported"),),
     cell_doubts=((r"^[2-4](\.0+)?$", "could be a multiplier. For x2, write 20; for a range, write it like 3-20"),),
     side="attacker",
-    replaced_by="dc",
 )
 DAMAGE = replace(
     any_roll.ROLL,
@@ -120,14 +113,8 @@ DAMAGE = replace(
     description="The damage of a hit, which is never under 0.",
     headers=("Dmg",),
     lookalike=r"^(base |weapon )?(damage|dmg)( dice| die| roll| 1)?$",
-    parts=(
-        Part("^(sneak(attack)?|(divine)?smite)(dice|damage|dmg)?$", once_in="first_hit"),
-        Part("(damage|dmg)(bonus|mod|plus)|^(damage|dmg)2$|(bonus|extra|additional|secondary)(damage|dmg)"),
-        Part("^(acid|cold|fire|force|lightning|necrotic|poison|psychic|radiant|thunder|magic)(damage|dmg)$"),
-    ),
     cell_mistakes=_AMOUNT_MISTAKES,
     cell_doubts=_AMOUNT_DOUBTS,
-    abilities="modifier",
     is_amount=True,
 )
 ATTACKS = Numbers(
@@ -156,7 +143,6 @@ CRIT_EXTRA = replace(
     example="d6, 2d8 or none",
     headers=("Extra Crit Damage", "Extra Critical Damage", "Crit Extra Damage", "Critical Extra", "Extra on Crit"),
     lookalike=r"\bcrit(ical)?\b.*\b(bonus|extra)\b|\b(bonus|extra|brutal|on)\b.*\bcrit(ical)?\b",
-    replaced_by="dc",
 )
 DC = Numbers(
     "Save DC",
@@ -179,7 +165,5 @@ SAVE = replace(
     headers=("Save Bonus", "Saving Throw", "Saving Throws", "Saves"),
     lookalike="",
     empty=NONE,
-    abilities="save",
-    needs="dc",
     side="defender",
 )

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import islice
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from rerolltables.errors import InputError, quoted, unknown
 from rerolltables.notation.effect_cells import ColumnReader
@@ -20,16 +20,8 @@ from rerolltables.tables.declare.deferred import Array, np
 Values = int | float | str | Iterable[int | float | str | None]
 Value = int | float | str | None
 AxisStyle = Literal["whole", "number", "text"]
-AbilityUse = Literal["modifier", "save"]
 
 MAX_VALUES = 1_000_000
-
-
-class Part(NamedTuple):
-    """A column that a user may expect to be added to an axis, like Damage Bonus."""
-
-    header_pattern: str  # matched against the normalized header
-    once_in: str = ""  # the axis that takes it instead, if it counts only once a turn
 
 
 @dataclass(frozen=True)
@@ -38,17 +30,11 @@ class Axis(ABC):
     description: str
     alias: str = field(default="", kw_only=True)  # a second name, accepted wherever its own name is
     headers: tuple[str, ...] = field(default=(), kw_only=True)  # other headers for it in a user's list
-    signed_headers: tuple[str, ...] = field(default=(), kw_only=True)  # the same, but only over cells like +5
     lookalike: str = field(default="", kw_only=True)  # a pattern for the words of a header that only suggest this axis
-    parts: tuple[Part, ...] = field(default=(), kw_only=True)
     # A pattern that shows a cell to be meant for something else, and what to tell the user.
     cell_mistakes: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)
     cell_doubts: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)  # the same, unless we wrote the cell
-    abilities: AbilityUse | None = field(default=None, kw_only=True)  # what it takes from a column like Dex
-    replaced_by: str = field(default="", kw_only=True)  # it plays no part in a row where this other axis has a value
-    needs: str = field(default="", kw_only=True)  # it plays a part only in a row where this other axis has a value
     side: Side | None = field(default=None, kw_only=True)  # whom it describes, in a table with two sides
-    twin_of: str = field(default="", kw_only=True)  # the attacker's axis that it repeats, if both sides are alike
     legend: str = field(default="", kw_only=True)  # explains the values to a newcomer, under a grid or chart
     has_brackets: bool = field(default=False, kw_only=True)  # a value may have commas in () and [], not just {}
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from importlib import import_module
 from typing import Annotated, Any, Literal, NamedTuple, TypedDict, Union, get_args
 
-from rerolltables.errors import about
+from rerolltables.errors import Remedy, about
 from rerolltables.notation.matchup_text import Side
 from rerolltables.notation.shorthands import Shorthand
 from rerolltables.tables.declare.axes import Axis, Value
@@ -16,6 +16,7 @@ from rerolltables.tables.declare.catalog import SUMMARIES, Summary
 from rerolltables.tables.declare.columns import Column, Names
 from rerolltables.tables.declare.deferred import Array, pd
 from rerolltables.tables.declare.kernel_rows import Results, Rows
+from rerolltables.tables.declare.list_rules import ListRules
 from rerolltables.tables.declare.presentation import Presentation
 
 Path = str | os.PathLike[str]
@@ -87,6 +88,14 @@ class Default(NamedTuple):
     is_example: bool = False
     reason: str = ""  # for the notes, if the user could not guess it
     follows: str = ""  # an axis of words; `values` then maps each of its words to the default in that word's rows
+
+
+class Idle(NamedTuple):
+    """Some axes that play no part in any row."""
+
+    axes: tuple[str, ...]
+    reason: str  # it follows "because"
+    remedies: tuple[Remedy, ...] = ()  # for what was probably meant
 
 
 class Layout(NamedTuple):
@@ -185,6 +194,11 @@ class Kind:
     grouping: Mapping[Side, Grouping] = field(default_factory=dict)
     cost: CostEstimate | None = None
     all_values: Mapping[str, AllValues] = field(default_factory=dict)
+    replaced_by: Mapping[str, str] = field(default_factory=dict)  # these play no part where that axis has a value
+    needs: Mapping[str, str] = field(default_factory=dict)  # these play a part only where that axis has a value
+    idle: Callable[[ValuesOf], Iterable[Idle]] | None = None  # finds the other axes that play no part in any row
+    twins: Mapping[str, str] = field(default_factory=dict)  # if both sides are alike: the defender's name for each axis
+    list_rules: ListRules = field(default_factory=ListRules)
     shorthands: tuple[Shorthand, ...] = ()
     defaults: Callable[[Stated], Mapping[str, Default]] | None = None  # those that replace the signature's
     # Takes the values of every axis. It returns notes for the result, or raises an InputError to ask about them.
@@ -258,11 +272,6 @@ class Kind:
         """All that a column of a user's list can give: the axes, and the options that may differ by row."""
         options = {name: one.about for name, one in self.parameters.items() if isinstance(one.about, Option)}
         return self.axes | {name: option.axis for name, option in options.items() if option.axis and option.per_row}
-
-    @cached_property
-    def twins(self) -> dict[str, str]:
-        """If both sides have the same axes, as two fighters do: the defender's name for each of the attacker's."""
-        return {axis.twin_of: name for name, axis in self.axes.items() if axis.twin_of}
 
     @cached_property
     def aliases(self) -> dict[str, str]:

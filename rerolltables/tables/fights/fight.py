@@ -6,6 +6,7 @@ from typing import Annotated, Unpack
 
 from rerolltables.tables import common, player_words
 from rerolltables.tables.d20 import strike_limits
+from rerolltables.tables.d20.stat_blocks import StatBlocks
 from rerolltables.tables.d20.strike_axes import NONE
 from rerolltables.tables.declare.axes import Values
 from rerolltables.tables.declare.columns import Column
@@ -28,7 +29,7 @@ from rerolltables.tables.declare.number_axis import Numbers
 from rerolltables.tables.declare.presentation import Alternative, Phrase, Presentation, Question, Ranking
 from rerolltables.tables.fights import fight_rules
 from rerolltables.tables.fights import fight_words as words
-from rerolltables.tables.fights.fight_axes import AUTO, AXES, FOE, OF_AN_ATTACK
+from rerolltables.tables.fights.fight_axes import AUTO, AXES, FOE, OF_AN_ATTACK, TWINS
 
 _KERNELS = "rerolltables.tables.fights.fight_kernel"
 _TOGETHER = common.column_option(
@@ -199,13 +200,23 @@ KIND = Kind(
             "worth",
             "Worth in hit points",
             "With positive rerolls: the fewest extra hit points that do at least as well with none. Empty if none do, "
-            "up to 5,000 in all.",
+            "up to 5,000 in all, or if the fight is as good as won or lost either way.",
             "whole",
             favors="nobody",
         ),
     ),
     joint_limits=tuple(_limits()),
     grouping={"attacker": _grouping(""), "defender": _grouping(FOE)},
+    replaced_by=dict.fromkeys(("attack", "crit", "crit_extra", "foe_defense"), "dc"),
+    needs={"foe_save": "dc"},
+    idle=fight_rules.idle_axes,
+    twins=TWINS,
+    list_rules=StatBlocks(
+        bonuses=("attack", "foe_attack"),
+        first_hits={"damage": "first_hit", "foe_damage": "foe_first_hit"},
+        take_modifiers=[prefix + name for prefix in ("", FOE) for name in ("damage", "first_hit", "crit_extra")],
+        save="foe_save",
+    ),
     defaults=_defaults,
     review=fight_rules.notes_on,
     layout=Layout(("attack", "damage", "rerolls"), ("foe_hp",)),

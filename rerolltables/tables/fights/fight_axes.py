@@ -99,9 +99,7 @@ _ATTACK = replace(
     parse=_parse_attack,
     unfold=_unfold_attack,
     headers=(*strike.BONUS.headers, "Bonus", "Roll", "Attack Roll", "Offense", "Offense Die"),
-    signed_headers=("Atk", "Hit"),
     lookalike=f"{strike.BONUS.lookalike}|^offen[sc]e mod(ifier)?$",
-    abilities=None,
 )
 _DEFENSE = replace(
     _Defense(**_parts_of(strike.BONUS), rerolls_axis=("defense", "defense_rerolls")),
@@ -109,11 +107,8 @@ _DEFENSE = replace(
     description="What the other's attack must get past: a number, like an armor class, or a roll.",
     example="15, 2d6 or d300",
     headers=(*strike.ARMOR.headers, "Armor", "Defense Die", "Defense Roll"),
-    signed_headers=(),
     lookalike=strike.ARMOR.lookalike,
     cell_mistakes=(),
-    abilities=None,
-    replaced_by="",
 )
 _REROLLS = replace(
     any_roll.REROLLS,
@@ -156,10 +151,7 @@ def _foes(name: str, axis: Axis) -> Axis:
         label=f"Foe's {axis.label.lower()}",
         description=f"The same as {name}, for the foe.",
         headers=tuple(f"{word} {header}" for word in _FOE_WORDS for header in names if (word, header) != ("Foe", name)),
-        parts=tuple(part._replace(once_in=part.once_in and FOE + part.once_in) for part in axis.parts),
         side="defender",
-        twin_of=name,
-        replaced_by="dc" if name == "defense" else "",
     )
 
 
@@ -181,3 +173,4 @@ AXES: dict[str, Axis] = {
         (AUTO, D20, PLAIN, COGG),
     ),
 }
+TWINS = {name: FOE + name for name in _OURS}

@@ -5,12 +5,13 @@ from itertools import product
 from math import isnan
 from typing import Any
 
-from rerolltables.errors import InputError
+from rerolltables.errors import InputError, Remedy
 from rerolltables.notation.roll_size import MAX_TOTALS, size_of, starts_with_d20
 from rerolltables.notation.rolls import Roll
 from rerolltables.notation.whose_dice import are_coggs, is_coggs_matchup, size_of_single_die
 from rerolltables.tables.d20.strike_axes import NONE
-from rerolltables.tables.fights.fight_axes import AUTO, AXES, COGG, D20, FOE, PLAIN
+from rerolltables.tables.declare.kind import Idle, ValuesOf
+from rerolltables.tables.fights.fight_axes import AUTO, AXES, COGG, D20, FOE, OF_AN_ATTACK, PLAIN
 
 _MAX_MARGINS = 5e7  # under cogg, the margins times the amounts of damage
 _NOTES = {
@@ -32,6 +33,20 @@ def rules_of(chosen: str, attack: Roll | str, defense: Roll | str) -> str:
     if starts_with_d20(attack) and not defense.terms:
         return D20
     return COGG if is_coggs_matchup(attack, defense) else PLAIN
+
+
+def idle_axes(values_of: ValuesOf) -> Iterator[Idle]:
+    for attacker, target, who, whose in (("", FOE, "you have", "the foe's"), (FOE, "", "the foe has", "your")):
+        attacks, defense = set(values_of(f"{attacker}attack")), f"{target}defense"
+        has_spell = not attacker and any(dc is not None for dc in values_of("dc"))
+        if attacks == {NONE} and not has_spell:
+            axes = (*(attacker + name for name in OF_AN_ATTACK[1:]), defense, f"{defense}_rerolls", f"{target}hp")
+            yield Idle(axes, f"{who} no attack", (Remedy("For an attack of, say, +4", f"{attacker}attack", "+4"),))
+        elif attacks <= {NONE, AUTO} and not has_spell:
+            yield Idle((f"{attacker}rerolls", defense, f"{defense}_rerolls"), "the attack always hits")
+        elif not any(isinstance(one, Roll) and one.terms for one in map(AXES[defense].parsed, values_of(defense))):
+            remedy = Remedy("For an attack that keeps the worse of two rolls", f"{attacker}rerolls", "-1")
+            yield Idle((f"{defense}_rerolls",), f"{whose} defense is not rolled", (remedy,))
 
 
 def check_defense(attack: Roll | str, defense: Roll | str, rules: str) -> None:

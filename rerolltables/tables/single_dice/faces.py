@@ -11,9 +11,6 @@ from rerolltables.tables.declare.kernel_rows import Results, Rows
 from rerolltables.tables.declare.kind import EXAMPLE, Chart, Kind, Layout, RowsPerCombination, SharedKeywords
 from rerolltables.tables.declare.number_axis import Numbers
 from rerolltables.tables.declare.presentation import Alternative, Phrase, Presentation
-from rerolltables.tables.single_dice.shared import dice_defaults
-
-_DICE = "4,6,10,20"
 
 
 def _count(rows: Rows, options: Mapping[str, Any]) -> Array:
@@ -42,10 +39,9 @@ _PRESENTATION = Presentation(
 
 def faces(
     *,
-    die: Annotated[Values, common.DIE, EXAMPLE] = _DICE,
+    die: Annotated[Values, common.DIE, EXAMPLE] = "4,6,10,20",
     rerolls: Annotated[Values, common.REROLLS, EXAMPLE] = "-3..3",
-    low_face: Annotated[Values | None, common.LOW_FACE] = None,
-    tabletop: Annotated[bool | None, common.TABLETOP] = None,
+    low_face: Annotated[Values, common.LOW_FACE] = 1,
     **shared: Unpack[SharedKeywords],
 ) -> "pd.DataFrame":
     """
@@ -69,7 +65,6 @@ KIND = Kind(
     rows_per_combination=RowsPerCombination(
         {"face": Numbers("Face", "The face that is kept.", 0, common.LARGEST_DIE)}, ("die", "low_face"), _count
     ),
-    defaults=dice_defaults("die", example=_DICE),
     layout=Layout(("die", "face"), ("rerolls",), "probability"),
     chart=Chart("line", "face", "rerolls", ("die",), "probability"),
     presentation=_PRESENTATION,

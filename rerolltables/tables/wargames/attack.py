@@ -26,7 +26,7 @@ from rerolltables.tables.declare.presentation import Alternative, Breakdown, Glo
 from rerolltables.tables.wargames import attack_axes as axes
 from rerolltables.tables.wargames.attack_kernel import count_slain, distribution_kernel, kernel
 from rerolltables.tables.wargames.attack_limits import JOINT_LIMITS, SQUADS
-from rerolltables.tables.wargames.attack_review import review_effects
+from rerolltables.tables.wargames.attack_review import Datasheets, review_effects
 
 _BUFFS = (
     "none,reroll hit 1s,reroll hits,+1 to hit,sustained hits 1,lethal hits,"
@@ -191,6 +191,8 @@ KIND = Kind(
     ),
     joint_limits=JOINT_LIMITS,
     grouping={"attacker": SQUADS},
+    replaced_by={"strength": "wound", "toughness": "wound"},
+    list_rules=Datasheets(),
     defaults=_defaults,
     review=review_effects,
     layout=Layout(("attacks", "strength", "ap", "damage", "save", "wounds", "hit"), ("buff",), "mean_lost"),

@@ -65,7 +65,6 @@ STRENGTH = _number(
     100,
     side="attacker",
     headers=("S", "Str"),
-    replaced_by="wound",
     empty="none",
     other_spellings=_NONE,
 )
@@ -109,7 +108,6 @@ TOUGHNESS = _number(
     side="defender",
     headers=("T",),
     lookalike=r"^(tough|tou|tgh)",
-    replaced_by="wound",
     empty="none",
     other_spellings=_NONE,
 )

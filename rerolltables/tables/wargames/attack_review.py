@@ -1,11 +1,12 @@
 """Look over the effects of a whole `attack` table: note those that are off, and ask about a type that is nearly met."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from rerolltables.engine.wargames.editions import EDITIONS, NOT_IN_EVERY_EDITION
 from rerolltables.errors import TYPING_ERROR, InputError, Remedy, closest, listed, quoted
 from rerolltables.notation.effects import CONDITIONS, Effects, ParsedEffect, present_in
+from rerolltables.tables.declare.list_rules import ListRules, ReadList
 from rerolltables.tables.wargames import attack_axes as axes
 
 
@@ -28,6 +29,22 @@ def review_effects(values: Mapping[str, Sequence[Any]]) -> Iterator[str]:
             off.setdefault(reason, []).append(parsed.spelling)
     for reason, words in off.items():
         yield f"Off {reason}: {', '.join(words)}."
+
+
+class Datasheets(ListRules):
+    def ask(self, one: ReadList, given: Collection[str]) -> None:
+        """In a list that describes both sides, a column of abilities could be either's."""
+        column = one.columns.get("keywords")
+        if not column or column.is_chosen or "traits" in one.values or not one.has_both_sides:
+            return
+        ignored, header = axes.KEYWORDS.ignored_in(one.values["keywords"]), column.headers[0]
+        if word := next((word for word in ignored if axes.TRAITS.counts(word)), None):
+            remedies = [
+                Remedy("If the target's", "use", f"traits={header}", header),
+                Remedy("If the weapon's", "use", f"keywords={header}", header),
+            ]
+            cause = f"the column {header} has {quoted(word)}. Are those the weapon's abilities, or the target's?"
+            raise InputError(cause, keywords=["keywords"], remedies=remedies)
 
 
 def _why_off(parsed: ParsedEffect, present: set[str], editions: set[str]) -> str | None:

@@ -12,7 +12,8 @@ TARGET = {"toughness": 4, "save": 7, "wounds": 1, "buff": "none"}
 
 
 def strike(cells, **keywords):
-    return rt.strike(rows_from=pd.DataFrame([cells]), armor=14, rerolls=0, **keywords).iloc[0]
+    armor = None if "DC" in cells else 14
+    return rt.strike(rows_from=pd.DataFrame([cells]), armor=armor, rerolls=0, **keywords).iloc[0]
 
 
 @pytest.mark.parametrize(

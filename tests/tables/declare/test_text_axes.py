@@ -57,6 +57,7 @@ KIND = Kind(
     layout=Layout(("purse",), ("days",), "coins"),
     chart=Chart("bar", "purse", "days", y="coins"),
     example="",
+    reroll="A reroll means nothing here.",
     question="",
     joint_limits=(JointLimit(("purse", "days"), check_weight),),
     cost=CostEstimate(("purse",), lambda purses: max(purse.coins for purse in purses) / 40),
