@@ -1,7 +1,7 @@
 """Cells as a spreadsheet puts them on the clipboard: with tabs between them, and in quotes only if they need it."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from rerolltables.inputs.reading.sheet import Sheet
@@ -26,11 +26,23 @@ def read_clipboard(name: str, text: str, known: Collection[str]) -> Sheet:
     return replace(Sheet.of_rows(name, rows, known), decimal_mark=None)
 
 
-def clipboard_rows(typed: TypedList, counted_once: str | None = None) -> list[list[str]]:
-    """A list's header and cells. In the column `counted_once`, a cell that was merged stays only in its first row."""
-    headers = typed.cells.column_names
-    rows = [list(map(text_of_cell, row)) for row in zip(*(one.to_pylist() for one in typed.cells.columns), strict=True)]
+def clipboard_text(typed: TypedList, numbers: Sequence[int], counted_once: str | None) -> str:
+    """A list's first rows, on the lines with these numbers, and its header on the line above.
+
+    In the column `counted_once`, a cell that was merged stays only in its first row.
+    """
+    headers, cells = typed.cells.column_names, typed.cells[: len(numbers)]
+    rows = [list(map(text_of_cell, row)) for row in zip(*(one.to_pylist() for one in cells.columns), strict=True)]
     for row, place in typed.merged:
-        if headers[place] == counted_once:
+        if headers[place] == counted_once and row < len(rows):
             rows[row][place] = ""
-    return [headers, *rows]
+    lines = {
+        min(numbers, default=2) - 1: [*headers, *[""] * (len(headers) < 2)],
+        **dict(zip(numbers, rows, strict=True)),
+    }
+    return "".join("\t".join(map(_quoted, lines.get(number, ()))) + "\n" for number in range(1, max(lines) + 1))
+
+
+def _quoted(cell: str) -> str:
+    text = cell.replace("\t", " ")
+    return '"' + text.replace('"', '""') + '"' if re.search('^"|[\r\n]', text) else text

@@ -67,12 +67,17 @@ def _curve(matchup: Matchup, name: str, by_margin: bool) -> Curve:
 def _drawn(curves: Sequence[Curve], label: str) -> dict[str, Any]:
     ends = [end for curve in curves for end in _ends(curve.total)]
     first, last = min(ends), max(ends)
-    totals = np.arange(first, last + 1, (last - first) // _MAX_POINTS + 1)
+    if last - first < _SHORT:
+        totals = np.arange(first, last + 1)
+    else:  # as for 2d6*100, most of them may be impossible
+        possible = np.unique(np.concatenate([curve.total.totals[curve.total.weights > 0] for curve in curves]))
+        totals = possible[(possible >= first) & (possible <= last)]
+    totals = totals[:: len(totals) // _MAX_POINTS + 1]
     return {"label": label, "totals": totals.tolist(), "curves": [_points(curve, totals) for curve in curves]}
 
 
 def _ends(total: Distribution) -> tuple[int, int]:
-    if len(total.weights) <= _SHORT and total.most == total.highest:
+    if np.count_nonzero(total.weights) <= _SHORT and total.most == total.highest:
         return total.lowest, total.highest
     likely = total.totals[(np.cumsum(total.weights) >= _RAREST) & (tail_sums(total.weights)[:-1] >= _RAREST)]
     return int(likely[0]), int(likely[-1])
@@ -125,6 +130,7 @@ def of_chosen_row(rows: Stream) -> dict[str, Any] | None:
     exactly, at_least = (np.asarray(table[column])[first] for column in ("probability", "at_least"))
     at_most = np.minimum(np.cumsum(exactly), 1)
     drawn = np.flatnonzero((at_least >= _RAREST) | (amounts <= 20))
+    drawn = drawn if len(drawn) <= _MAX_POINTS else drawn[exactly[drawn] > 0]
     drawn = drawn[:: len(drawn) // _MAX_POINTS + 1]
     chances = {"exactly": exactly, "atLeast": at_least, "atMost": at_most}
     curve = {"name": axis.label, "isHit": None} | {way: values[drawn].tolist() for way, values in chances.items()}

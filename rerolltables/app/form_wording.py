@@ -6,7 +6,9 @@ from rerolltables.errors import SHEET, Remedy, Wording
 
 class FormWording(Wording):
     def __init__(self, form: Form) -> None:
-        self._labels = {**form.column_meanings, **{field.name: field.label for field in form.fields}}
+        self._roles = {**form.roles, **form.parts}
+        self._labels = {role.removeprefix("axis "): label for role, label in form.roles.items()}
+        self._labels |= {field.name: field.label for field in form.fields}
         self._labels |= {"tabletop": "Dice", "use": "The menus over the columns"}
 
     def keyword(self, keyword: str) -> str:
@@ -28,7 +30,5 @@ class FormWording(Wording):
         return f"tick “{label}”" if remedy.value is True else f"give {remedy.value} under “{label}”"
 
     def _menu_choice(self, name: str, columns: str, header: str) -> str:
-        label = self.keyword(name)
-        if columns.endswith(f"+{header}"):
-            return f"add to {label}"
-        return f"{label}, added to the damage" if columns.startswith(f"{header}+") else label
+        is_part = columns.endswith(f"+{header}") or columns.startswith(f"{header}+")
+        return self._roles.get(f"{'part' if is_part else 'axis'} {name}", name)

@@ -1,15 +1,16 @@
 """A table's form, made from its declaration. Each field takes what the option of the same name takes."""
 
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from rerolltables.app import limits
 from rerolltables.tables.declare.axes import Axis, Words
-from rerolltables.tables.declare.kind import Kind, Parameter
+from rerolltables.tables.declare.kind import Kind, Option, Parameter
 from rerolltables.tables.declare.presentation import Presentation
 
-Control = Literal["text", "choices", "menu", "column", "flag"]
+Control = Literal["text", "choices", "menu", "flag"]
 
-TABLETOP = "tabletop"  # the form has a switch for this option, between physical dice and COGG's
+TABLETOP, DICE = "tabletop", "dice_rules"  # the option, and the menu that the form has for it
 
 _FIRST_FIELDS = 4  # for a table that does not say which fields come first
 
@@ -25,11 +26,15 @@ class Field(NamedTuple):
     is_wide: bool = False
     joins: bool = False  # whether commas join its words into one value, as in a list; semicolons then separate values
 
-    def as_option(self, text: str) -> str:
-        return text.replace(",", " and ").replace(";", ",") if self.joins else text
-
     def from_option(self, text: str) -> str:
         return text.replace(",", "; ") if self.joins else text
+
+
+class Box(NamedTuple):
+    """The place for one list. Where both sides are alike, the box says whose its list is."""
+
+    title: str = ""
+    side: str | None = None
 
 
 class Form(NamedTuple):
@@ -37,17 +42,18 @@ class Form(NamedTuple):
     more: list[Field]
     for_lists: list[Field]
     for_rows: list[Field]
-    has_tabletop: bool
-    column_meanings: Mapping[str, str]  # the label of each thing that a column of a list can be read as
-    addable: list[str]  # those of them that a column can be added to
+    boxes: list[Box]
+    sides: Mapping[str, str]  # the label of each side that a list can have; empty if the table has only one
+    roles: Mapping[str, str]  # the label of each role that a column can have, like `axis damage` or `together`
+    parts: Mapping[str, str]  # the same for the roles that add a column to an axis
 
     @property
     def fields(self) -> list[Field]:
         return [*self.first, *self.more, *self.for_lists, *self.for_rows]
 
     def texts_at(self, query: Mapping[str, str]) -> dict[str, str]:
-        """What each field holds when the page opens. The rule is that of `restore` in form.js."""
-        is_fresh = not any(field.start and field.name in query for field in self.first)
+        """What each field holds when the page opens. The rule is that of `recall` in history.js."""
+        is_fresh = not any(name in query for name in ("work", "given", *(one.name for one in self.first if one.start)))
         return {field.name: query.get(field.name, field.start if is_fresh else "") for field in self.fields}
 
 
@@ -67,17 +73,57 @@ _FOR_ROWS = [
 ]
 
 
+_DICE = Field(
+    DICE,
+    "Dice",
+    "Physical dice start at 1, and COGG's at 0.",
+    "menu",
+    "as their sizes say",
+    choices={"physical": "physical, from 1", "cogg": "COGG's, from 0"},
+)
+
+
 def form_of(kind: Kind) -> Form:
     starts = kind.presentation.fields or dict.fromkeys(list(kind.axes)[:_FIRST_FIELDS], "")
-    parameters = {name: one for name, one in kind.parameters.items() if name != TABLETOP}
+    options = {name: one.about for name, one in kind.parameters.items() if isinstance(one.about, Option)}
+    of_columns = [name for name, option in options.items() if option.names_column]
+    parameters = {name: one for name, one in kind.parameters.items() if name not in (TABLETOP, *of_columns)}
     fields = {name: _field(one, starts.get(name, ""), kind.presentation) for name, one in parameters.items()}
-    more = [field for name, field in fields.items() if name not in starts and field.control != "column"]
-    for_lists = [*(field for field in fields.values() if field.control == "column"), *_FOR_LISTS]
-    meanings = {name: axis.label for name, axis in kind.list_axes.items()}
-    meanings |= {one.name: one.name.replace("_", " ").capitalize() for one in kind.shorthands}
-    addable = [name for name, axis in kind.axes.items() if type(axis).add is not Axis.add]
-    first = [fields[name] for name in starts]
-    return Form(first, more, for_lists, _FOR_ROWS, TABLETOP in kind.parameters, meanings, addable)
+    first = [*(fields[name] for name in starts), *([_DICE] if TABLETOP in options else [])]
+    more = [field for name, field in fields.items() if name not in starts]
+
+    roles = {f"axis {name}": axis.label for name, axis in kind.list_axes.items()}
+    roles |= {f"axis {one.name}": one.name.replace("_", " ").capitalize() for one in kind.shorthands}
+    roles |= {name: name.capitalize() for name in of_columns}
+    parts = {
+        f"part {name}": f"add to {axis.label}" for name, axis in kind.axes.items() if type(axis).add is not Axis.add
+    }
+    for once, name in kind.once_a_turn.items():
+        parts[f"part {once}"] = f"{kind.axes[once].label}, added to the {kind.axes[name].label.lower()}"
+
+    boxes, sides = [Box()] * limits.MAX_LISTS, {}
+    if kind.twins:
+        boxes = [Box("Your fighters", "attacker"), Box("The foes", "defender")]
+        sides = {"attacker": "your fighters", "defender": "the foes", "both": "both sides"}
+    elif any(axis.side == "defender" for axis in kind.axes.values()):
+        sides = {"attacker": "the attackers", "defender": "the defenders", "both": "both sides"}
+    return Form(first, more, _FOR_LISTS, _FOR_ROWS, boxes, sides, roles, parts)
+
+
+def declared(kind: Kind, form: Form) -> dict[str, Any]:
+    """What the page's scripts know of the form."""
+    fields = [
+        {"name": one.name, "label": one.label, "start": one.start, "control": one.control, "joins": one.joins}
+        | {"isValue": one.name in kind.parameters, "isFirst": one in form.first}
+        for one in form.fields
+    ]
+    return {
+        "table": kind.name,
+        "fields": fields,
+        "boxes": [box._asdict() for box in form.boxes],
+        "twins": {**kind.twins, **{theirs: ours for ours, theirs in kind.twins.items()}},
+        "megabytes": limits.MAX_UPLOAD_MEGABYTES,
+    }
 
 
 def _field(parameter: Parameter, start: str, presentation: Presentation) -> Field:
@@ -85,8 +131,6 @@ def _field(parameter: Parameter, start: str, presentation: Presentation) -> Fiel
     label = about.label if isinstance(about, Axis) else name.replace("_", " ").capitalize()
     if axis is None:
         return Field(name, label, about.description, "flag", start=start)
-    if not isinstance(about, Axis) and about.names_column:
-        return Field(name, label, about.description, "column")
     default = "" if parameter.default is None else str(parameter.default)
     if isinstance(axis, Words):
         phrase = presentation.labels.get(name)

@@ -48,7 +48,7 @@ class Jobs:
         self._is_closed = False
 
     def start(
-        self, task: str, fields: Mapping[str, list[str]], lists: Sequence[tuple[str, IO[bytes]]], *, is_long: bool
+        self, task: str, asked: Mapping[str, object], lists: Sequence[tuple[str, IO[bytes]]], *, is_long: bool
     ) -> "Job":
         """`lists` has the name and the content of each upload. The caller must close the job."""
         with self._lock:
@@ -62,7 +62,7 @@ class Jobs:
             job = Job(self, self._idle.pop() if self._idle else WorkerProcess(), is_long)
             self._running.add(job)
         try:
-            job.prepare(task, fields, lists)
+            job.prepare(task, asked, lists)
         except OSError:
             job.close()
             raise
@@ -113,13 +113,13 @@ class Job:
         self._started = time.monotonic()
         self._is_working = self._keeps_folder = False
 
-    def prepare(self, task: str, fields: Mapping[str, list[str]], lists: Sequence[tuple[str, IO[bytes]]]) -> None:
+    def prepare(self, task: str, asked: Mapping[str, object], lists: Sequence[tuple[str, IO[bytes]]]) -> None:
         names: list[str] = []
         for name, content in lists:
             names.append(_safe_name(name, [*names, OUTPUT_FOLDER]))
             with Path(self.folder.name, names[-1]).open("wb") as file:
                 shutil.copyfileobj(content, file)
-        self._order = {"task": task, "folder": self.folder.name, "fields": fields, "lists": names}
+        self._order = {"task": task, "folder": self.folder.name, "asked": asked, "lists": names}
 
     def events(self, is_abandoned: Callable[[], bool]) -> Iterator[bytes]:
         """Lines of JSON, until the job ends or nobody is listening."""

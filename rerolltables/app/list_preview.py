@@ -5,84 +5,136 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from rerolltables.app.clipboard import clipboard_rows
+from rerolltables.app.clipboard import clipboard_text
+from rerolltables.app.table_request import TableRequest
 from rerolltables.errors import InputError
-from rerolltables.inputs.lists.axis_cells import AxisCells
+from rerolltables.inputs.lists.axis_cells import AxisCells, Reading
 from rerolltables.inputs.lists.users_list import UsersList
-from rerolltables.inputs.question import typed_list
+from rerolltables.inputs.question import question_of, typed_list
 from rerolltables.inputs.reading.read_workbook import sheet_names
+from rerolltables.inputs.reading.sheet import Sheet
 from rerolltables.inputs.resolved import Resolved
 from rerolltables.notation.sheet_cells import text_of_cell
 from rerolltables.tables.declare.kind import Kind
 
 _WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xls", ".ods")
-_MAX_ROWS = 50  # of a list's first rows, and of its first bad rows
-_LAST_ROWS = 5  # so that a row which was just added shows
 _MAX_EDITABLE = 100_000  # cells
+_MAX_ROWS = 50  # of a list that is too large to edit
+_MAX_PROBLEMS = _MAX_READINGS = 5000
 
 
-def describe_lists(resolved: Resolved, files: Sequence[str]) -> list[dict[str, Any]]:
-    """One entry for each file. It has no `columns` if the file could not be opened."""
-    described: list[dict[str, Any]] = [{"sheets": _sheet_names(file)} for file in files]
-    for entry, one in zip(described, resolved.lists, strict=False):
-        entry |= _describe(resolved, one)
-    return described
+def arrivals(table: TableRequest) -> list[dict[str, Any] | None]:
+    """For each list that can be read: its side, its roles, and the fields that it takes the place of."""
+    resolved = table.lists_alone()
+    decided = question_of(resolved).to_json()["lists"]
+    read: list[dict[str, Any] | None] = [None] * len(table.files)
+    for number, one in enumerate(resolved.lists):
+        if one.columns.sources and len(one.sheet.table):
+            roles = {header: chosen for header, some in decided[number]["columns"].items() if (chosen := _chosen(some))}
+            read[number] = {"side": decided[number]["side"], "roles": roles, "clears": _replaced_fields(table, one)}
+    return read
 
 
-def _describe(resolved: Resolved, one: UsersList) -> dict[str, Any]:
-    sheet = one.sheet
-    problems: dict[int, dict[str, None]] = {}
-    for fault in (fault for faults in one.faults.values() for fault in faults):
-        problems.setdefault(fault.cell.row, {})[str(fault)] = None
-    numbers = sheet.row_numbers.tolist()
-    shown = {*numbers[:_MAX_ROWS], *numbers[-_LAST_ROWS:], *sorted(problems)[:_MAX_ROWS]}
-    by_header = {cells.source.header: cells for cells in one.axis_cells}
+def _chosen(roles: Sequence[Sequence[str]]) -> list[Sequence[str]]:
+    return [role for role in roles if role[2] == "user"]
 
-    is_editable = len(numbers) * sheet.table.num_columns <= _MAX_EDITABLE
-    rows = []
-    for index, number in enumerate(numbers):
-        if number in shown:
-            typed = sheet.table.slice(index, 1).to_pylist()[0]
-            cells = [_cell(resolved.kind, cell, by_header.get(header), index) for header, cell in typed.items()]
-            rows.append({"number": number, "place": index, "cells": cells, "problems": list(problems.get(number, ()))})
+
+def _replaced_fields(table: TableRequest, one: UsersList) -> list[str]:
+    """Those of the list's own side, and those of its columns. A sweep like 0, 1 describes nobody, so it stays."""
+    given = {*one.columns.axes, *(name for cells in one.axis_cells if not cells.source.is_added for name in cells.axes)}
+    names = []
+    for name, axis in table.kind.axes.items():
+        text = str(table.question.values.get(name, ""))
+        is_sweep = not table.kind.parameters[name].is_example and ("," in text or ".." in text)
+        if name in given or (axis.side in one.columns.described and not is_sweep):
+            names.append(name)
+    return names
+
+
+def preview(table: TableRequest) -> dict[str, Any]:
+    """How the lists are read. An entry has no `columns` if its file could not be opened."""
+    try:
+        resolved = table.resolved
+    except InputError:  # a mistake in a field should not hide the lists
+        resolved = table.lists_alone()
+    lists: list[dict[str, Any]] = [{"sheets": _sheet_names(file)} for file in table.files]
+    for entry, one, source in zip(lists, resolved.lists, resolved.request.lists, strict=False):
+        entry |= _describe(resolved, one, source if isinstance(source, Sheet) else None)
+    values = table.question.values
+    from_form = [f"{axis.label} {values[name]}" for name, axis in table.kind.list_axes.items() if name in values]
     return {
-        "side": one.columns.side,
-        "columns": [[header, _menu_value(one, header, resolved)] for header in sheet.table.column_names],
-        "rows": rows,
-        # With all its cells, the page can turn the list into text that it can edit.
-        "cells": clipboard_rows(typed_list(one), one.cost_header) if is_editable else None,
-        "rowCount": len(numbers),
-        "badRowCount": len(problems),
+        "lists": lists,
+        "given": sorted({name for one in resolved.lists for name in (*one.columns.axes, *one.values)}),
+        "notes": [f"From the form, for every row: {'; '.join(from_form)}."] if from_form else [],
     }
 
 
-def _menu_value(one: UsersList, header: str, resolved: Resolved) -> str | None:
-    """The axis that a column gives, after + if it is only added, or its option after =. None if that is in question."""
-    for source in one.columns.sources:
-        if header in source.headers:
-            return f"+{source.meaning.name}" if source.is_added else source.meaning.name
-    if header in (one.cost_header, *one.group_headers):
-        return "=cost" if header == one.cost_header else "=together"
+def _describe(resolved: Resolved, one: UsersList, pasted: Sheet | None) -> dict[str, Any]:
+    """The page has the cells of a pasted list already. Of any other it gets them as `text`, on the same row numbers."""
+    sheet, headers = one.sheet, one.sheet.table.column_names
+    problems: dict[int, dict[str, None]] = {}
+    for fault in (fault for faults in one.faults.values() for fault in faults):
+        problems.setdefault(fault.cell.row, {})[str(fault)] = None
+    can_edit = len(sheet.table) * len(headers) <= _MAX_EDITABLE
+    numbers = sheet.row_numbers[: None if can_edit else _MAX_ROWS].tolist()
+    if not pasted and numbers and (numbers[0] < 2 or numbers[-1] > _MAX_EDITABLE):
+        renumbered = {number: place for place, number in enumerate(numbers, 2)}
+        numbers, problems = list(renumbered.values()), {renumbered.get(row, 0): why for row, why in problems.items()}
+    places = {header: place for place, header in enumerate(pasted.table.column_names if pasted else headers)}
+    by_header = {cells.source.header: cells for cells in one.axis_cells if not cells.source.other_headers}
+    columns = [
+        {
+            "header": header,
+            "place": places[header],
+            "role": _role_of(one, header, resolved),
+            "readings": _readings(resolved.kind, by_header[header]) if header in by_header else [],
+        }
+        for header in headers
+    ]
+    names = [text_of_cell(cell) for cell in sheet.table[0][:_MAX_ROWS].unique().to_pylist() if cell] if headers else []
+    return {
+        "columns": columns if numbers else None,
+        "first": numbers[0] if numbers else 0,
+        "last": numbers[-1] if numbers else 0,
+        "text": None if pasted else clipboard_text(typed_list(one), numbers, one.cost_header),
+        "canEdit": can_edit,
+        "rowCount": len(sheet.table),
+        "problems": [[number, "; ".join(why)] for number, why in sorted(problems.items())[:_MAX_PROBLEMS]],
+        "names": [*names[:2], "more"] if len(names) > 3 else names,
+    }
+
+
+def _role_of(one: UsersList, header: str, resolved: Resolved) -> str:
+    """As a column's menu has it, like `axis damage` or `own`. It is empty if that is in question."""
+    roles = [source.role for source in one.columns.sources if header in source.headers]
+    roles += [role for other, role in one.columns.roles if other == header]
+    if roles:
+        return f"{roles[0].use} {roles[0].axis}".strip()
     remedies = resolved.error.remedies if resolved.error else ()
-    return None if any(remedy.column == header for remedy in remedies) else ""
+    return "" if any(remedy.column == header for remedy in remedies) else "own"
 
 
-def _cell(kind: Kind, cell: object, column: AxisCells | None, index: int) -> dict[str, str]:
-    shown = {"typed": text_of_cell(cell), "read_as": "", "problem": ""}
-    if column is None:
-        return shown
-    code = column.codes[index]
-    if code in column.errors:
-        return shown | {"problem": column.errors[code].cause}
-    reading, parts = column.readings[code], []
+def _readings(kind: Kind, column: AxisCells) -> list[tuple[str, tuple[str, str]]]:
+    """For each distinct cell that is not read just as it is typed: how it is read, and what is wrong with it."""
+    readings = []
+    for code, cell in enumerate(column.source.cells.unique()[:_MAX_READINGS].to_pylist()):
+        typed, error = text_of_cell(cell).strip(), column.errors.get(code)
+        read_as = "" if error else _in_words(kind, column.source.meaning.name, column.readings[code])
+        if error or read_as not in ("", typed):
+            readings.append((typed, (read_as, error.cause if error else "")))
+    return readings
+
+
+def _in_words(kind: Kind, own_axis: str, reading: Reading) -> str:
+    parts = []
     for name in reading[0]:
         axis = kind.list_axes[name]
         first, last = axis.show(reading[0][name]), axis.show(reading[-1][name])
         text = first if first == last else f"{first} to {last}"
         if ignored := axis.ignored_in([reading[0][name]]):
             text += f" (ignored: {', '.join(ignored)})"
-        parts.append(text if name == column.source.meaning.name else f"{axis.label.lower()} {text}")
-    return shown | {"read_as": ", ".join(parts)}
+        parts.append(text if name == own_axis else f"{axis.label.lower()} {text}")
+    return ", ".join(parts)
 
 
 def _sheet_names(file: str) -> list[str]:

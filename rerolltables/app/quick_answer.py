@@ -1,5 +1,6 @@
 """The answer for the box on the home page: any roll or matchup, or several with semicolons between them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -24,7 +25,7 @@ _MAX_ANSWERS = 12
 
 
 def quick_answer(typed: str, *, is_cogg: bool) -> dict[str, Any]:
-    texts = [text.strip() for text in typed.split(";") if text.strip()]
+    texts = [part.strip() for text in typed.split(";") for part in _at_commas(text) if part.strip()]
     has_rolls = are_rolls(texts)
     if (sum(len(ROLL.values(text)) for text in texts) if has_rolls else len(texts)) > _MAX_ANSWERS:
         raise InputError(f"the box compares up to {_MAX_ANSWERS} at once; for more, make a table")
@@ -32,6 +33,15 @@ def quick_answer(typed: str, *, is_cogg: bool) -> dict[str, Any]:
     if has_rolls:
         return _rolls(describe_rolls(texts, rules | {"low_face": 0 if is_cogg else 1}), is_cogg)
     return _matchups(texts, rules | {"tabletop": False if is_cogg else None})
+
+
+def _at_commas(text: str) -> list[str]:
+    """Several rolls or matchups may have commas between them. In `d20 vs 15, with advantage` there is only one."""
+    parts = re.split(r",(?![^{(\[]*[})\]])", text)
+    kinds = {are_rolls([part]) for part in parts if part.strip()}
+    if len(kinds) > 1 and not any(re.match(r"(?i)\s*with\b", part) for part in parts):
+        raise InputError("commas separate choices, so write each in full, like d20 vs 15, d20+2 vs 15")
+    return parts if len(kinds) == 1 else [" ".join(parts)]
 
 
 def _rolls(described: Sequence[Described], is_cogg: bool) -> dict[str, Any]:
@@ -45,6 +55,7 @@ def _rolls(described: Sequence[Described], is_cogg: bool) -> dict[str, Any]:
     rules = "Rules: faces start at 0, as in COGG." if is_cogg else "These are physical dice, whose faces start at 1."
     return {
         "lines": lines,
+        "isMeans": True,
         "reading": highest_mean(described) if len(described) > 1 else "",
         "words": f"{rolls_in_words(one.side for one in described)} {rules}",
         "graph": of_rolls(spellings, 0 if is_cogg else 1),

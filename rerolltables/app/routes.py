@@ -1,7 +1,9 @@
 """The app's addresses. They are private: only the app's own pages may rely on them."""
 
+import json
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -10,7 +12,7 @@ from flask import Flask, Response, abort, request, send_file, send_from_director
 from werkzeug.exceptions import HTTPException
 
 from rerolltables.app import guards, limits
-from rerolltables.app.forms import form_of
+from rerolltables.app.forms import declared, form_of
 from rerolltables.app.jobs import Jobs, TooManyJobs
 from rerolltables.outputs.web.links import FORMAT_NAMES
 from rerolltables.outputs.web.render_html import render_html
@@ -20,22 +22,25 @@ from rerolltables.version import SIGNATURE
 
 IDENTITY = "/identity"  # answers with SIGNATURE, so that a second start can tell the app from another program
 
-_WEB = Path(str(files("rerolltables.outputs.web")))
+_PACKAGE = Path(str(files("rerolltables")))
 # Stated here, because Python would ask the Windows registry, where other programs leave wrong types.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 # Whether each task is long work.
-_TASKS = dict.fromkeys(("answer", "check", "columns", "distribution", "open"), False)
+_TASKS = dict.fromkeys(("answer", "check", "arrive", "distribution", "open"), False)
 _TASKS |= dict.fromkeys(("show", "download", "set", "calculator"), True)
 
 
 def create_app(port: int, jobs: Jobs) -> Flask:
     app = Flask(__name__, static_folder=None)
+    app.config["MAX_FORM_MEMORY_SIZE"] = limits.MAX_UPLOAD_MEGABYTES * 10**6  # a wide list has many roles
     app.before_request(lambda: guards.check_host(port))
     app.after_request(guards.add_headers)
     app.register_error_handler(HTTPException, _refusal)
     app.get("/")(_home)
     app.get("/table/<name>")(_table)
-    app.get("/<any(scripts, styles):folder>/<path:name>")(_static_file)
+    # The scripts import each other by their paths in the package.
+    app.get("/app/<any(scripts, styles):folder>/<name>", defaults={"owner": "app"})(_static_file)
+    app.get("/outputs/web/<any(scripts, styles):folder>/<name>", defaults={"owner": "outputs/web"})(_static_file)
     app.get(IDENTITY)(lambda: SIGNATURE)
 
     @app.post("/job/<task>")
@@ -49,7 +54,7 @@ def create_app(port: int, jobs: Jobs) -> Flask:
             abort(413, f"A table takes at most {limits.MAX_LISTS} lists.")
         lists = [(upload.filename or "", upload.stream) for upload in uploads]
         try:
-            job = jobs.start(task, request.form.to_dict(flat=False), lists, is_long=_TASKS[task])
+            job = jobs.start(task, _asked(), lists, is_long=_TASKS[task])
         except TooManyJobs as error:
             abort(429, str(error))
         response = Response(job.events(request.environ["waitress.client_disconnected"]), mimetype="text/plain")
@@ -71,6 +76,15 @@ def create_app(port: int, jobs: Jobs) -> Flask:
     return app
 
 
+def _asked() -> dict[str, Any]:
+    asked = None
+    with suppress(ValueError, RecursionError):
+        asked = json.loads(request.form.get("asked", "{}"))
+    if not isinstance(asked, dict):
+        abort(400, "What was asked is not an object of JSON.")
+    return asked
+
+
 def _home() -> str:
     games = {game: [KINDS[name] for name in names] for game, names in GAMES.items()}
     return _page("app_home.html", "What are the odds?", games=games, recipes=_recipe_titles())
@@ -82,13 +96,21 @@ def _table(name: str) -> str:
     kind = KINDS[name]
     form = form_of(kind)
     texts = form.texts_at(request.args)
-    return _page("app_table.html", kind.title, kind=kind, form=form, texts=texts, formats=FORMAT_NAMES, limits=limits)
+    return _page(
+        "app_table.html",
+        kind.title,
+        kind=kind,
+        form=form,
+        texts=texts,
+        formats=FORMAT_NAMES,
+        declared=declared(kind, form),
+    )
 
 
 def _page(template: str, title: str, **values: Any) -> str:
     """A link from another site may fill in a form, but nothing is computed until the user asks."""
     waits = bool(request.query_string) and guards.is_from_another_site()
-    return render_html(template, title=title, waits=waits, **values)
+    return render_html(template, package="rerolltables.app", title=title, waits=waits, **values)
 
 
 def _recipe_titles() -> Mapping[str, str]:
@@ -98,8 +120,8 @@ def _recipe_titles() -> Mapping[str, str]:
     return {name: titles[name] for name in sorted(titles, key=lambda name: (name == "standard", name))}
 
 
-def _static_file(folder: str, name: str) -> Response:
-    return send_from_directory(_WEB / folder, name, mimetype=_MEDIA_TYPES.get(Path(name).suffix))
+def _static_file(owner: str, folder: str, name: str) -> Response:
+    return send_from_directory(_PACKAGE / owner / folder, name, mimetype=_MEDIA_TYPES.get(Path(name).suffix))
 
 
 def _refusal(error: HTTPException) -> Response:

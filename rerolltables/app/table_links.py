@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urlencode
 
+from rerolltables.app.forms import DICE
 from rerolltables.commands.questions.matchups import Matchup
 from rerolltables.errors import InputError, listed
 from rerolltables.notation.numerals import bare_number
@@ -86,7 +87,7 @@ def _address(rows: Sequence[_Row], is_physical: bool) -> str:
     fields = {name: ", ".join(texts) for name, texts in values.items()}
     if table in ("check", "contest"):
         fields = {name: text for name, text in fields.items() if text != _USUAL.get(name)}
-    if not is_physical and table != "contest":
-        fields["dice_rules"] = "cogg"
+    if table in ("opposed", "target"):
+        fields[DICE] = "physical" if is_physical else "cogg"
     chosen = {f"at.{name}": text for name, text in first.items() if len(values[name]) > 1}
     return f"/table/{table}?{urlencode(fields)}#{urlencode(chosen)}"

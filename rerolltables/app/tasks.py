@@ -4,9 +4,12 @@ import json
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from rerolltables.app.distributions import chosen_rows, of_chosen_row
 from rerolltables.app.form_wording import FormWording
+from rerolltables.app.forms import DICE, TABLETOP
+from rerolltables.app.list_preview import arrivals, preview
 from rerolltables.app.opened_workbook import opened_workbook
 from rerolltables.app.quick_answer import quick_answer
 from rerolltables.app.table_request import TableRequest
@@ -19,49 +22,47 @@ from rerolltables.outputs.writing.size_limits import check_page_rows
 from rerolltables.remarks import listening
 from rerolltables.rows.indexed_table import IndexedTable
 
-Fields = Mapping[str, list[str]]
 
-
-def events_of(task: str, fields: Fields, lists: Sequence[str]) -> Iterator[str]:
+def events_of(task: str, asked: Mapping[str, Any], lists: Sequence[str]) -> Iterator[str]:
     """A mistake is an event. Any other exception ends the worker, and the server reports that."""
     Path(OUTPUT_FOLDER).mkdir()
     table = None
     try:
         if task == "answer":
-            yield _event("answer", **quick_answer(_one(fields, "rolls"), is_cogg=bool(_one(fields, "cogg"))))
+            yield _event("answer", **quick_answer(str(asked.get("rolls", "")), is_cogg=bool(asked.get("isCogg"))))
         elif task == "set":
-            _zip_recipe(_one(fields, "recipe"))
+            _zip_recipe(str(asked.get("recipe")))
         elif task == "calculator":
             _write_calculator()
         elif task == "open":
             yield _event("opened", **opened_workbook("".join(lists[:1])))
         else:
-            table = TableRequest(fields, lists)
-            yield from _table_events(task, table, fields)
+            table = TableRequest(asked, lists)
+            yield from _table_events(task, table, asked)
     except InputError as error:
         message = FormWording(table.form).message(error) if table else str(error)
-        yield _event("mistake", message=message, fields=error.keywords)
+        yield _event("mistake", message=message, fields=[DICE if name == TABLETOP else name for name in error.keywords])
     except MemoryError:
         yield _event("mistake", message="There is not enough memory for this. Use fewer values.", fields=[])
     except OSError as error:
         yield _event("mistake", message=f"A temporary file could not be written: {error.strerror}.", fields=[])
 
 
-def _table_events(task: str, table: TableRequest, fields: Fields) -> Iterator[str]:
+def _table_events(task: str, table: TableRequest, asked: Mapping[str, Any]) -> Iterator[str]:
     """The task "check" describes the table, and shows it only if it is small. "show" shows it anyway."""
-    ending, chosen = _one(fields, "format"), dict(zip(fields.get("key", ()), fields.get("chosen", ()), strict=False))
-    if task == "columns":
-        yield _event("columns", axes=table.axes_of_new_list(int(_one(fields, "new") == "1")))
+    ending = str(asked.get("format", ""))
+    if task == "arrive":
+        yield _event("arrived", lists=arrivals(table))
         return
     if task == "distribution":
-        rows = chosen_rows(table, chosen)
+        rows = chosen_rows(table, asked.get("chosen", {}))
         if ending:
             save(rows, Path(OUTPUT_FOLDER, f"{table.kind.name}-distribution.csv"), table.output)
         else:
             yield _event("distribution", graph=of_chosen_row(rows))
         return
-    if table.lists and task != "download":
-        yield _event("lists", **table.preview())
+    if table.files and task != "download":
+        yield _event("lists", **preview(table))
     remarks: list[str] = []
     with listening(remarks.append):
         stream = table.stream()
@@ -95,10 +96,6 @@ def _write_calculator() -> None:
     from rerolltables.commands.publish.calculator import write_calculator
 
     write_calculator(Path(OUTPUT_FOLDER, CALCULATOR))
-
-
-def _one(fields: Fields, name: str) -> str:
-    return ",".join(fields.get(name, ())).strip()
 
 
 def _event(event: str, **values: object) -> str:

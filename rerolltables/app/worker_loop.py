@@ -72,6 +72,6 @@ def _serve() -> None:
         reporter.begin()
         tempfile.tempdir = job["folder"]  # the server removes it, even if this process is killed
         with chdir(job["folder"]), watching(reporter.watch):
-            for event in events_of(job["task"], job["fields"], job["lists"]):
+            for event in events_of(job["task"], job["asked"], job["lists"]):
                 reporter.send(event)
         reporter.end()

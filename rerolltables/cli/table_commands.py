@@ -34,8 +34,8 @@ ABOUT_LISTS = [
         ["--use"],
         multiple=True,
         metavar="AXIS=COLUMN",
-        help="Read an axis from this column; with two lists, it may be FILE:COLUMN. COLUMN+COLUMN adds two. With "
-        "nothing after =, read it from no column.",
+        help="Read an axis from this column; with two lists, it may be FILE:COLUMN. A+B adds two, and +B only adds. "
+        "With nothing after =, read it from no column.",
     ),
     click.Option(
         ["--ignore"],

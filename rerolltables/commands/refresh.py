@@ -52,5 +52,7 @@ def _part(path: Path, asked: Asked, changes: Mapping[str, Any]) -> Part:
     layout = asked.layout
     if layout and not {*layout.rows, *layout.cols, layout.values} <= set(stream.schema.names):
         layout = None  # the user has renamed or removed one of its columns
-    output = make_output_options(asked.decimals)._replace(layout=layout, best=asked.best if layout else False)
+    output = make_output_options(asked.decimals)._replace(
+        layout=layout, best=asked.best if layout else False, view=asked.view
+    )
     return Part(asked.name, stream, output, asked.has_data)

@@ -35,9 +35,7 @@ def settle(request: Request, stated: Stated) -> dict[str, Setting]:
     kind, settings = request.kind, {}
     defaults = kind.defaults(stated) if kind.defaults else {}
     for name, parameter in kind.parameters.items():
-        default = defaults.get(
-            name, Default(request.starting_values.get(name, parameter.default), parameter.is_example)
-        )
+        default = defaults.get(name, Default(parameter.default, parameter.is_example))
         if name in request.given:
             setting = Setting(request.given[name], "option")
         elif isinstance(parameter.about, Option) and default.values is None:

@@ -106,7 +106,7 @@ def _keys_of(resolved: Resolved, sweep: Sweep) -> Keys:
         axes = [name for name in kind.axes if name in one.values and name not in followers]
         shared = [name for name in axes if any(name in other.values for other in others)]
         keys, in_every_row = _list_keys(one, [name for name in axes if name not in shared], kind)
-        lists.append(keys)
+        lists.append(keys._replace(is_defender=one.columns.side == "defender"))
         swept |= {*in_every_row, *(() if one.name_columns else shared)}
     return Keys(tuple(one for one in lists if one.names), tuple(one.name for one in sweep.columns if one.name in swept))
 

@@ -41,8 +41,8 @@ def _spelled(resolved: Resolved) -> dict[str, str | bool]:
     given = {name: values for name, values in request.given.items() if name not in (COST, TOGETHER)}
     for name, setting in settings.items():
         is_from_a_list = name == "percentiles" and any(one.sheet.record for one in resolved.lists)  # from its record
-        if setting.is_default and (name in request.starting_values or is_from_a_list):
-            given[name] = [] if setting.is_all else list(setting.values)
+        if setting.is_default and is_from_a_list:
+            given[name] = list(setting.values)
         elif setting.is_all and name == request.searched:
             given[name] = []
     axes = request.kind.axes

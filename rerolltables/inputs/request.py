@@ -26,7 +26,7 @@ class Request(NamedTuple):
     earlier: tuple[ListQuestion, ...] = ()  # what is already decided about each list, if a question is asked again
     recorded: frozenset[str] = frozenset()  # those of `given` that are only from that question
     searched: str = ""  # the axis that `--nearest` searches
-    starting_values: Mapping[str, Any] = {}  # what a form began with, which stands in for the signature's defaults
+    needs_chosen_columns: bool = True  # if not, an earlier role just waits while its column is missing
 
     @property
     def newly_given(self) -> set[str]:

@@ -13,6 +13,7 @@ class ListKeys(NamedTuple):
     names: tuple[str, ...]  # the columns that together name a thing, like Build. They may be axes
     steps: tuple[str, ...] = ()  # a column at whose values those things are listed, like Level
     axes: tuple[str, ...] = ()  # the axes that differ between its rows
+    is_defender: bool = False
 
     @property
     def keys(self) -> tuple[str, ...]:
@@ -20,10 +21,10 @@ class ListKeys(NamedTuple):
 
     def within(self, columns: Collection[str]) -> "ListKeys":
         """If its names are not among the columns, its rows are known by their axes."""
-        names, steps, axes = (tuple(name for name in some if name in columns) for some in self[1:])
+        names, steps, axes = (tuple(name for name in some if name in columns) for some in self[1:4])
         if not names:
             names, steps = steps or axes, ()
-        return ListKeys(self.title, names, steps, axes)
+        return self._replace(names=names, steps=steps, axes=axes)
 
 
 class Keys(NamedTuple):
@@ -52,5 +53,8 @@ class Keys(NamedTuple):
 
     @classmethod
     def from_json(cls, saved: Any) -> "Keys":
-        lists = (ListKeys(one["title"], *(tuple(one[part]) for part in ListKeys._fields[1:])) for one in saved["lists"])
+        lists = (
+            ListKeys(one["title"], tuple(one["names"]), tuple(one["steps"]), tuple(one["axes"]), one["is_defender"])
+            for one in saved["lists"]
+        )
         return cls(tuple(lists), tuple(saved["axes"]))

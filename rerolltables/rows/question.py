@@ -103,11 +103,13 @@ class Question:
         return [self._name(number, header) for number, one in enumerate(self.lists) for header, _ in one.chosen(use)]
 
     def _chosen_axes(self) -> dict[str, list[str]]:
-        """For each axis, the column that gives it, and then those that are added."""
+        """For each axis, the column that gives it, or nothing if that was not chosen, and then those that are added."""
         names: dict[str, dict[str, None]] = {axis: {} for axis in sorted(self.unlisted)}
         for number, one in enumerate(self.lists):
-            for header, role in (*one.chosen("axis"), *one.chosen("part")):
+            for header, role in one.chosen("axis"):
                 names.setdefault(role.axis, {})[self._name(number, header, role.alias)] = None
+            for header, role in one.chosen("part"):
+                names.setdefault(role.axis, {"": None})[self._name(number, header, role.alias)] = None
         return {axis: list(some) for axis, some in names.items()}
 
     def _name(self, number: int, header: str, alias: str = "") -> str:

@@ -11,8 +11,16 @@ from rerolltables.tables.declare.number_axis import Numbers
 
 LARGEST_DIE = 100_000
 _LARGEST_TARGET = 1_000_000
+_MORE_THAN_A_DIE = (
+    r"^1?d?\d+ ?\(.*x\)|^1?d\d+ ?[-+]",
+    "is more than a die. Write its size alone, and give the rerolls and the modifier apart",
+)
+# For an axis that counts dice.
+NOT_A_COUNT = r"\d ?d ?[\df]", "is a roll. Write only how many dice there are, like 2 for 2d6"
 
-DIE = Numbers("Die", "The die's highest face: 6 for a d6.", 1, LARGEST_DIE, prefix="d")
+DIE = Numbers(
+    "Die", "The die's highest face: 6 for a d6.", 1, LARGEST_DIE, prefix="d", cell_mistakes=(_MORE_THAN_A_DIE,)
+)
 REROLLS = Numbers(
     "Rerolls",
     "Extra rolls, keeping the best; if negative, keeping the worst. 2.3 is 3 rerolls 30% of the time and 2 otherwise.",

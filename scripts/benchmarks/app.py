@@ -36,7 +36,13 @@ _TIME_THE_NEXT_KEY = """() => {
 
 
 def _job(app: RunningApp, task: str, fields: dict[str, str]) -> HTTPResponse:
-    response: HTTPResponse = build_opener(ProxyHandler({})).open(f"{app.address}job/{task}", urlencode(fields).encode())
+    asked: dict[str, object] = dict(fields)
+    if "table" in fields:
+        values = {name: text for name, text in fields.items() if name not in ("table", "where", "format")}
+        selection = {"where": [fields["where"]] if "where" in fields else []}
+        asked["question"] = {"table": fields["table"], "values": values, "selection": selection}
+    body = urlencode({"asked": json.dumps(asked)}).encode()
+    response: HTTPResponse = build_opener(ProxyHandler({})).open(f"{app.address}job/{task}", body)
     return response
 
 

@@ -17,13 +17,26 @@ from werkzeug.test import encode_multipart
 LONG = {"table": "equivalence", "die": "1..30000", "where": "max_gap>99%", "format": "csv"}
 
 
+def asked(fields, lists=0):
+    """What a page would ask. With a `table`, the other fields are its values, unless they have their own place."""
+    if "table" not in fields:
+        return fields
+    values = dict(fields)
+    selection = {name: [values.pop(name)] for name in ("where", "sort", "columns") if name in values}
+    selection |= {name: values.pop(name) for name in ("nearest", "vary") if name in values}
+    own = {name: values.pop(name) for name in ("table", "keep_going", "encoding") if name in values}
+    rest = {name: values.pop(name) for name in ("format", "choices", "filter", "view", "sources") if name in values}
+    question = {**own, "values": values, "selection": selection, "lists": [{}] * lists}
+    return {"question": question, "sources": [{}] * lists, **rest}
+
+
 @contextmanager
 def reply(app, path, fields=None, lists=(), headers=None):
     """The response, while its connection is open. With `fields` it is a POST. A list is a name and its bytes."""
     body, headers = None, dict(headers or {})
     if fields is not None:
         uploads = [("list", FileStorage(BytesIO(content), name)) for name, content in lists]
-        boundary, body = encode_multipart(MultiDict([*fields.items(), *uploads]))
+        boundary, body = encode_multipart(MultiDict([("asked", json.dumps(asked(fields, len(lists)))), *uploads]))
         headers["Content-Type"] = f"multipart/form-data; boundary={boundary}"
     with closing(HTTPConnection("127.0.0.1", app.port, timeout=120)) as connection:
         connection.request("GET" if fields is None else "POST", path, body, headers)

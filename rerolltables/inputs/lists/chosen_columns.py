@@ -39,9 +39,11 @@ def unknown_column(lists: Sequence[Columns], wanted: str) -> InputError:
 def chosen_sources(
     lists: Sequence[Columns], meaning: Meaning, wanted: str, rules: ListRules
 ) -> dict[int, list[Source]]:
-    """What `AXIS=wanted` takes from each list that has those columns. `A+B` adds the column B to A."""
+    """What `AXIS=wanted` takes from each list that has those columns. `A+B` adds B to A, and `+B` only adds."""
     axis = meaning.axis if isinstance(meaning, Column) else None
     parts = split_at("+", wanted, lists) if axis else [wanted]
+    if only_adds := len(parts) > 1 and not parts[0]:
+        parts = parts[1:]
     headers_of_parts = []
     for part in parts:
         if not (headers := find_columns(lists, part) or _with_alias(lists, part, meaning.name, rules)):
@@ -52,11 +54,19 @@ def chosen_sources(
         raise InputError(f"the columns of {wanted} are not all in one list")
     return {
         number: [
-            named_source(lists[number], headers[number], meaning, rules)._replace(is_added=place > 0, by="user")
+            named_source(lists[number], headers[number], meaning, rules)._replace(
+                is_added=only_adds or place > 0, by="user"
+            )
             for place, headers in enumerate(headers_of_parts)
         ]
         for number in numbers
     }
+
+
+def is_only_added(wanted: str, lists: Sequence[Columns]) -> bool:
+    """Whether `wanted` is like `+Mod`, and so leaves open what gives the axis itself."""
+    first, *others = split_at("+", wanted, lists)
+    return bool(others) and not first
 
 
 def split_at(mark: str, text: str, lists: Sequence[Columns]) -> list[str]:
@@ -70,7 +80,10 @@ def split_at(mark: str, text: str, lists: Sequence[Columns]) -> list[str]:
 
 
 def _is_one_header(text: str, mark: str, lists: Sequence[Columns]) -> bool:
-    return any(header.count(mark) == text.count(mark) for header in find_columns(lists, text).values())
+    headers = find_columns(lists, text).values()
+    return any(
+        header.count(mark) == text.count(mark) and text[-1:].casefold() == header[-1:].casefold() for header in headers
+    )
 
 
 def _prefixes(file: str, number: int) -> list[str]:

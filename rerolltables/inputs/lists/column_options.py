@@ -32,6 +32,9 @@ def with_column_options(lists: Sequence[Columns], request: Request) -> list[Colu
         with blame_keyword(TOGETHER):
             for number, header in _columns_of_groups(lists, wanted, request.kind):
                 named[number].add((header, Role("together", by="user")))
+    for one in lists:
+        if one.headers_for(TOGETHER):
+            _check_side(one, request.kind)
     return [_with_levels(_with_roles(one, roles)) for one, roles in zip(lists, named, strict=True)]
 
 
@@ -54,11 +57,15 @@ def _columns_of_groups(lists: Sequence[Columns], wanted: str, kind: Kind) -> Ite
             for other in numbers:
                 with suppress(InputError):
                     yield _find_own_column(lists, name, [other])
-        elif lists[number].side == "defender":
-            raise InputError(f"{lists[number].sheet.name} describes the targets; name a column of the list of attacks")
         else:
+            _check_side(lists[number], kind)
             numbers = [number]
             yield number, header
+
+
+def _check_side(one: Columns, kind: Kind) -> None:
+    if (one.side or "attacker") not in kind.grouping:
+        raise InputError(f"{one.sheet.name} describes the targets; name a column of the list of attacks")
 
 
 def _find_own_column(lists: Sequence[Columns], wanted: str, among: Sequence[int]) -> tuple[int, str]:

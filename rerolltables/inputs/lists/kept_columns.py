@@ -30,6 +30,7 @@ def with_own_columns(
     }
 
     names: dict[str, str] = {}
+    labels: dict[str, str] = {}  # a sentence has these, and never a name like your_Attack
     taken = {name.lower() for name in (*earlier, *table.column_names)}
     in_earlier = {name.lower() for name in earlier}
     for header, cells in zip(table.column_names, table.columns, strict=True):
@@ -45,17 +46,18 @@ def with_own_columns(
         elif header.lower() in in_earlier:
             name = free_name(f"{one.label}_{header}", taken)
         names[header] = name
+        labels[name] = f"{header} ({one.label.lower()})" if header.lower() in in_earlier else header
         taken.add(name.lower())
 
     own_table = pa.table(
         {name: own_cells(one.sheet, header, one.decimal_mark).take(one.places) for header, name in names.items()}
     )
-    own = tuple(own_column(name, own_table[name]) for name in names.values())
+    own = tuple(replace(own_column(name, own_table[name]), label=labels[name]) for name in names.values())
     if one.group_headers:
         keys = tuple(names[header] for header in names if header in one.group_headers)
     else:
         # A column in players' notation names the rows only if there is no other.
         first = min(likely_names(own_table, own), key=lambda name: name in one.columns.used, default=None)
-        labels = [column for column in own if column.name == first or column.name not in one.columns.used]
-        keys = key_names(own_table.take(np.unique(one.places, return_index=True)[1]), labels, first) if own else ()
+        naming = [column for column in own if column.name == first or column.name not in one.columns.used]
+        keys = key_names(own_table.take(np.unique(one.places, return_index=True)[1]), naming, first) if own else ()
     return replace(one, own_names=names, own_cells=own_table, own_columns=own, name_columns=keys)

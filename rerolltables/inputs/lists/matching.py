@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rerolltables.errors import InputError, blame, blame_keyword, listed, quoted
-from rerolltables.inputs.lists.chosen_columns import chosen_sources, find_columns
+from rerolltables.inputs.lists.chosen_columns import chosen_sources, find_columns, is_only_added
 from rerolltables.inputs.lists.header_names import Candidate, HeaderMatch, axes_of, find_candidates, meanings_of
 from rerolltables.inputs.lists.list_sides import count_evidence, find_sides
 from rerolltables.inputs.lists.roles import source_by_cells, whole_source, with_earlier_roles
@@ -13,9 +13,11 @@ from rerolltables.inputs.lists.sources import IGNORED, Columns, Source
 from rerolltables.inputs.request import Request
 from rerolltables.notation.matchup_text import Side
 from rerolltables.notation.sheet_cells import is_blank
+from rerolltables.rows.question import ListSide
 from rerolltables.tables.declare.columns import Column, normalize_name
 from rerolltables.tables.declare.kind import Kind
 
+_OPPOSITE: dict[str, ListSide] = {"attacker": "defender", "defender": "attacker"}
 _BY_ITS_OWN_NAME = (HeaderMatch.NAME, HeaderMatch.NAME_AND_UNIT)
 
 
@@ -62,7 +64,8 @@ def match_columns(unmatched: Sequence[Columns], request: Request) -> list[Column
     for number, candidate in ranked:
         one, name = lists[number], candidate.meaning.name
         if candidate.match == HeaderMatch.CHOSEN:
-            found = [] if any(other.source_of(name) for other in lists) else chosen[name][number]
+            is_taken = any(other.meaning.name == name for some in lists for other in some.sources)
+            found = [] if is_taken else chosen[name][number]
         elif _can_take(one, candidate, lists, request) and not _is_only_a_label(one, candidate, candidates[number]):
             with blame(one.sheet.name):
                 found = [_source(one, candidate, candidates[number])]
@@ -73,6 +76,7 @@ def match_columns(unmatched: Sequence[Columns], request: Request) -> list[Column
     for number, one in enumerate(lists):
         one = replace(one, described=_described_sides(one, request), idle=frozenset(idle[number]))
         one = replace(one, sources=(*one.sources, *_other_sources(one, lists, request)))
+        one = _with_first_hits(one, request)
         places = {header: place for place, header in enumerate(one.sheet.table.column_names)}
         in_order = sorted(one.sources, key=lambda source: (source.is_added, places[source.header]))
         lists[number] = _with_passed_over(replace(one, sources=tuple(in_order)), candidates[number], request)
@@ -81,9 +85,27 @@ def match_columns(unmatched: Sequence[Columns], request: Request) -> list[Column
 
 def is_chosen(name: str, lists: Sequence[Columns], request: Request) -> bool:
     """Whether the user has said which column gives an axis, or that none does."""
-    return name in request.use or any(
-        one.meaning.name == name and one.is_chosen for some in lists for one in some.sources
-    )
+    if name in request.use:
+        return not is_only_added(request.use[name], lists)
+    return any(source.is_chosen for one in lists if (source := one.source_of(name)))
+
+
+def _with_first_hits(one: Columns, request: Request) -> Columns:
+    """A part of the first hit, with no column for the whole of it, is added to whatever gives the damage."""
+    for once, name in request.kind.once_a_turn.items():
+        parts = [source for source in one.sources if source.meaning.name == once]
+        usual = [source for source in one.sources if source.meaning.name == name]
+        if parts and not one.source_of(once) and once not in request.given:
+            if not one.source_of(name):
+                cause = f"the column {parts[0].header} is added to {name} once a turn, so {name} needs a column too"
+                raise InputError(cause, keywords=[name])
+            copies = (source._replace(meaning=parts[0].meaning, is_added=True, is_implied=True) for source in usual)
+            sources = (
+                source._replace(is_added=False, is_first_part=True) if source is parts[0] else source
+                for source in one.sources
+            )
+            one = replace(one, sources=(*sources, *copies))
+    return one
 
 
 def _with_ignored(lists: Sequence[Columns], request: Request) -> list[Columns]:
@@ -106,9 +128,14 @@ def _with_ignored(lists: Sequence[Columns], request: Request) -> list[Columns]:
 def _with_sides(lists: Sequence[Columns], choices: Sequence[list[Candidate]], request: Request) -> list[Columns]:
     """The sides that the user states, or else those that are recorded, or else those that the headers show."""
     candidates = [found + more for found, more in zip(_find_candidates(lists, request)[0], choices, strict=True)]
+    for found, one in zip(candidates, lists, strict=True):
+        found += [Candidate(each.header, each.meaning, HeaderMatch.CHOSEN) for each in one.sources if each.is_chosen]
     if len(lists) == 1:
         candidates = [[one for one in candidates[0] if not _is_overruled(lists[0], one, request)]]
     stated = request.sides or [one.side for one in request.earlier]
+    known = [side for side in stated if side in _OPPOSITE]
+    if len(stated) == 2 and known:
+        stated = [side or _OPPOSITE[known[0]] for side in stated]
     if stated and None not in stated:
         sides = [None if side == "both" else side for side in stated]
         are_chosen = [True] * len(lists) if request.sides else [one.is_side_chosen for one in request.earlier]

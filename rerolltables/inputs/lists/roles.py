@@ -68,7 +68,7 @@ def _still_there(one: Columns, earlier: ListQuestion, request: Request) -> Itera
         for role in (role for role in roles if role.axis not in request.use and role.use not in request.newly_given):
             if now:
                 yield now, role
-            elif role.by == "user" and role.use != "own" and not role.alias:
+            elif request.needs_chosen_columns and role.by == "user" and role.use != "own" and not role.alias:
                 remedy = Remedy(
                     "To name the columns again", *(("use", f"{role.axis}=COLUMN") if role.axis else role[:1])
                 )
@@ -119,7 +119,10 @@ def source_by_cells(one: Columns, header: str, name: str, axis: Axis) -> Source 
 def decided_about(one: Columns, label: str, file: str) -> ListQuestion:
     """A column that is not used is the user's own. One that says nothing yet, or plays no part yet, stays undecided."""
     roles: dict[str, set[Role]] = {header: set() for header in one.sheet.table.column_names}
-    for header, role in (*one.roles, *((header, source.role) for source in one.sources for header in source.headers)):
+    for header, role in (
+        *one.roles,
+        *((header, source.role) for source in one.sources if not source.is_implied for header in source.headers),
+    ):
         roles[header].add(role)
     for header in one.undecided:
         if header in one.overruled:

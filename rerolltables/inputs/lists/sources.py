@@ -33,6 +33,8 @@ class Source(NamedTuple):
     other_headers: tuple[str, ...] = ()  # the other columns that `cells` were made from
     stays: bool = False  # whether its columns also stay in the table, as the user's own
     alias: str = ""  # the name that it was asked for by, if that stands for several columns
+    is_first_part: bool = False  # whether its role is a part, although the others are added to it
+    is_implied: bool = False  # whether it only follows from such a part, and so has no role
     note: str = ""  # how it is read, if the user could not guess that
 
     @property
@@ -45,7 +47,7 @@ class Source(NamedTuple):
 
     @property
     def role(self) -> Role:
-        return Role("part" if self.is_added else "axis", self.meaning.name, self.by, self.alias)
+        return Role("part" if self.is_added or self.is_first_part else "axis", self.meaning.name, self.by, self.alias)
 
 
 @dataclass(frozen=True, eq=False)

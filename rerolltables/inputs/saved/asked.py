@@ -26,6 +26,7 @@ class Asked(NamedTuple):
     layout: Layout | None
     best: Best
     has_data: bool
+    view: Mapping[str, str]
 
     def request(self, path: Path, changes: Mapping[str, Any]) -> Request:
         """With the workbook's own sheets as the lists. Of two choices for one axis, the later counts."""
@@ -97,4 +98,5 @@ def _asked(record: Mapping[str, Any]) -> Asked:
         Layout(tuple(rows), tuple(cols), values) if values else None,
         book["best"],
         record.get("sheet", "Data") is not None,
+        {str(name): str(text) for name, text in book.get("view", {}).items()},
     )

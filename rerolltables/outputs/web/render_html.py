@@ -3,26 +3,28 @@
 import base64
 import hashlib
 import re
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from rerolltables.outputs.colours import COLOURS
 from rerolltables.version import SIGNATURE
 
+_WEB = "rerolltables.outputs.web"
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)
 
 
-def render_html(template: str, *, title: str, links_to_index: bool = False, **values: Any) -> str:
-    """Fill in a file of `web/templates`. Each extends base.html, which shows the title and the link to index.html."""
-    return _ENVIRONMENT.get_template(template).render(title=title, links_to_index=links_to_index, **values)
+def render_html(template: str, *, title: str, links_to_index: bool = False, package: str = _WEB, **values: Any) -> str:
+    """Fill in a file of the package's `templates`. Each extends this one's base.html."""
+    return _environment(package).get_template(template).render(title=title, links_to_index=links_to_index, **values)
 
 
 def _inline(path: str) -> Markup:
     """The text of one of our own scripts or style sheets, unescaped, so that a page needs no other file."""
-    return Markup(files("rerolltables.outputs.web").joinpath(path).read_text(encoding="utf-8"))
+    return Markup(files(_WEB).joinpath(path).read_text(encoding="utf-8"))
 
 
 def _joined_modules(entry: str) -> Markup:
@@ -45,18 +47,16 @@ def _script_hash(script: str) -> str:
     return "sha256-" + base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
 
 
-_ENVIRONMENT = Environment(
-    loader=PackageLoader("rerolltables.outputs.web"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    keep_trailing_newline=True,
-)
-_ENVIRONMENT.globals.update(
-    inline=_inline,
-    joined_modules=_joined_modules,
-    script_hash=_script_hash,
-    signature=SIGNATURE,
-    colours=" ".join(COLOURS),
-)
+@cache
+def _environment(package: str) -> Environment:
+    environment = Environment(
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader(_WEB)]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.globals.update(inline=_inline, joined_modules=_joined_modules, script_hash=_script_hash)
+    environment.globals.update(signature=SIGNATURE, colours=" ".join(COLOURS))
+    return environment

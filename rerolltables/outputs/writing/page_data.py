@@ -8,10 +8,11 @@ import numpy as np
 import pyarrow as pa
 
 from rerolltables.engine.arrays import Array
-from rerolltables.outputs.writing.page_opening import THROW, Opening, opening_of
+from rerolltables.outputs.grids.formatted_grid import notable_constants
+from rerolltables.outputs.writing.page_opening import THROW, Opening, level_texts, opening_of
 from rerolltables.outputs.writing.page_words import PageWords
 from rerolltables.rows.files.cell_text import DECIMALS, FORMULA_START, PLAIN_NUMBER, cell_texts
-from rerolltables.rows.files.output_options import OutputOptions
+from rerolltables.rows.files.output_options import FILTER, OutputOptions
 from rerolltables.rows.indexed_table import IndexedTable
 from rerolltables.rows.origin import Origin
 from rerolltables.tables.common import DISTRIBUTION
@@ -28,7 +29,11 @@ def page_json(indexed: IndexedTable, origin: Origin, output: OutputOptions) -> s
     data = {
         "name": origin.name,
         "length": len(indexed.table),
+        "title": origin.title,
+        "fixed": notable_constants(indexed, origin),
+        "view": {name: text for name, text in output.view.items() if name != FILTER},
         "names": opening.names,
+        "subjects": [{"keys": keys, "isDefender": is_defender} for keys, is_defender in opening.subjects],
         "ownKeys": [name for name in origin.keys.of_lists if indexed.columns[name].users_own],
         "keys": opening.keys,
         "layout": opening.layout._asdict(),
@@ -69,11 +74,9 @@ def _column(column: Column, opening: Opening, words: PageWords, output: OutputOp
         "isInFile": column.name not in opening.only_on_the_page,
         "isMinor": column.name in (*opening.throw_columns, *words.minor_results),
     }
-    if column.axis or column.name in opening.keys:
-        values, codes = opening.indexed.levels(column.name)
-        texts = cell_texts(pa.array(values, cells.type), column, places).fill_null("").to_pylist()
-        described["codes"] = _joined(pa.array(codes))
-        described["levels"] = _levels(column, texts, opening, words)
+    if column.axis or column.name in opening.keys or any(column.name in keys for keys, _ in opening.subjects):
+        described["codes"] = _joined(pa.array(opening.indexed.levels(column.name)[1]))
+        described["levels"] = _levels(column, level_texts(opening.indexed, column.name, output), opening, words)
     elif column.style == "text":
         described["cells"] = cells.fill_null("").to_pylist()
     else:

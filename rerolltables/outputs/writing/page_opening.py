@@ -9,6 +9,7 @@ import pyarrow as pa
 from rerolltables.outputs.grids.grid import show_key
 from rerolltables.outputs.grids.layouts import default_result, natural_layout, screen_layout
 from rerolltables.outputs.grids.row_choice import usual_row
+from rerolltables.rows.files.cell_text import DECIMALS, cell_texts
 from rerolltables.rows.files.output_options import OutputOptions
 from rerolltables.rows.indexed_table import IndexedTable
 from rerolltables.rows.origin import Origin
@@ -28,7 +29,8 @@ class Opening(NamedTuple):
     has_grid: bool  # false if the keys do not tell the rows apart, as when an axis was left out of the table
     throw_columns: tuple[str, ...]
     throws: Mapping[str, Sequence[Die]]  # the dice for each value of THROW
-    names: list[list[str]]  # for each of the user's lists, the keys that name its row
+    names: list[list[str]]  # for each of the user's lists that has several rows, the keys that name its row
+    subjects: list[tuple[list[str], bool]]  # the same for every list, and whether it is the defenders'
     only_on_the_page: set[str]  # the columns that stand for several others
 
 
@@ -63,9 +65,30 @@ def opening_of(indexed: IndexedTable, origin: Origin, output: OutputOptions) -> 
     layout = screen_layout(
         indexed, keys, preferred, output.layout is not None, [name for some in names for name in some]
     )
+    by_list = dict(zip(lists, names, strict=True))
+    subjects = [(by_list.get(one) or list(one.keys), one.is_defender) for one in origin.keys.lists]
+    throw_columns = columns if throws else ()
     return Opening(
-        indexed, keys, layout, row, has_grid, columns if throws else (), throws, list(filter(None, names)), joined
+        indexed, keys, layout, row, has_grid, throw_columns, throws, list(filter(None, names)), subjects, joined
     )
+
+
+def chosen_row(opening: Opening, output: OutputOptions) -> int:
+    """The row that a view has chosen. Where it says nothing, or what the table lacks, it is like the opening row."""
+    indexed, wanted = opening.indexed, []
+    for name in opening.keys:
+        values = indexed.levels(name)[0]
+        by_text = dict(zip(level_texts(indexed, name, output), values, strict=True))
+        if (text := output.view.get(f"at.{name}")) is not None and text in by_text:
+            wanted.append((name, by_text[text]))
+    at_first = [(name, indexed.table[name][opening.row].as_py()) for name in opening.keys]
+    return usual_row(indexed, opening.keys, [*wanted, *at_first])
+
+
+def level_texts(indexed: IndexedTable, name: str, output: OutputOptions) -> list[str]:
+    """A column's distinct values as a CSV has them, which is how a view names them."""
+    values = pa.array(indexed.levels(name)[0], indexed.table[name].type)
+    return list(cell_texts(values, indexed.columns[name], output.places(DECIMALS)).fill_null("").to_pylist())
 
 
 def _throw_with_a_choice(

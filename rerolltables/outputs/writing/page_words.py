@@ -18,6 +18,7 @@ from rerolltables.tables.declare.dice_rules import DICE_RULES
 from rerolltables.tables.declare.kind import Best
 from rerolltables.tables.declare.number_axis import Numbers
 from rerolltables.tables.declare.presentation import Breakdown, Phrase, Presentation, meaning_of
+from rerolltables.tables.kinds import KINDS
 
 _MAX_MEANINGS = 2000  # an axis with more values than this is not explained value by value
 
@@ -44,6 +45,7 @@ class PageWords:
         ]
         return {
             "measure": measure,
+            "ownResults": self._own_results(),
             "sentences": [template for template in self._sentences if self._can_fill(template)],
             "noSuchRow": presentation.no_such_row if self._can_fill(presentation.no_such_row) else "",
             "phrases": {name: self._for_each_row(phrase) for name, phrase in self._phrases.items()},
@@ -57,6 +59,13 @@ class PageWords:
                 for one in self._breakdowns(opening)
             ],
         }
+
+    def _own_results(self) -> list[str]:
+        """In a table whose rows may play for a score or for a chance, those two results."""
+        kind = self._origin.kind
+        if not kind or not kind.variant_of or not KINDS[kind.name].variants[kind.variant_of].chosen_by:
+            return []
+        return [name for name in (kind.layout.values, KINDS[kind.name].layout.values) if name in self._indexed.columns]
 
     @property
     def minor_results(self) -> tuple[str, ...]:

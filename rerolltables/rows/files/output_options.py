@@ -1,5 +1,6 @@
 """The options for how a table is written. Each format uses those that apply to it."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from rerolltables.errors import InputError, quoted
@@ -7,6 +8,7 @@ from rerolltables.tables.declare.axes import Value
 from rerolltables.tables.declare.kind import Best, Layout
 
 SCREEN = "screen"  # used in place of a format's name when the rows go to a terminal
+FILTER = "filter"  # in a view: the conditions that the screen's filter added to the question
 OUR_SHEETS = ("Grid", "Lookup", "Pivot", "Data", "About")
 SHEET_ROWS = 1_048_575  # under the header
 
@@ -19,6 +21,7 @@ class OutputOptions(NamedTuple):
     beside: tuple[str, ...] = ()  # the files in the same folder that a page can link to
     opens_at: tuple[tuple[str, Value], ...] = ()  # the value of each axis in the row that a page opens with
     best: Best = False
+    view: Mapping[str, str] = {}  # the settings of the screen that it is downloaded from, as view.js describes them
     has_edited_lists: bool = False  # whether a workbook's lists come from its own sheets, which the user has edited
 
     def places(self, default: int) -> int | None:

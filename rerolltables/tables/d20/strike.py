@@ -85,7 +85,7 @@ _PRESENTATION = Presentation(
     opens_at={"damage": "d8+3", "armor": 15, "rerolls": 0},
     sentences=(
         "With DC {dc} against {saving}, {damage} averages {mean_damage} damage.",
-        "{swings} for {damage}{with_reroll} will hit armor {armor} with a chance of {psuccess}, "
+        "{swings} for {damage}{with_reroll} will {each}hit armor {armor} with a chance of {psuccess}, "
         "and average {mean_damage} damage.",
     ),
     group_sentences=(
@@ -94,6 +94,7 @@ _PRESENTATION = Presentation(
     ),
     phrases={
         "swings": Phrase(("attacks", "roll", "bonus"), _swings),
+        "each": Phrase(("attacks",), lambda attacks: "each " if attacks > 1 else ""),
         "with_reroll": Phrase(("rerolls",), words.with_advantage),
         "saving": Phrase(("dc", "save", "rerolls"), _saving),
         "reroll": Phrase(("rerolls",), words.advantage_name),

@@ -274,6 +274,11 @@ class Kind:
         return self.axes | {name: option.axis for name, option in options.items() if option.axis and option.per_row}
 
     @cached_property
+    def once_a_turn(self) -> dict[str, str]:
+        """The axes that stand in for another once a turn, as first_hit does for damage."""
+        return {part.once_in: name for name in self.axes for part in self.list_rules.parts_of(name) if part.once_in}
+
+    @cached_property
     def aliases(self) -> dict[str, str]:
         """The axis that each alias stands for, such as `skill` for `rerolls`."""
         return {axis.alias: name for name, axis in self.axes.items() if axis.alias}

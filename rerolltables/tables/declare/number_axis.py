@@ -69,7 +69,12 @@ class Numbers(Axis):
             given = dict(self.other_spellings).get(plain_text(given), given)
         if isinstance(given, str) and self.is_absolute:
             refuse_signed(given)
-        return _native(self._checked(given))
+        try:
+            return _native(self._checked(given))
+        except InputError:
+            if isinstance(given, str) and (advice := self.mistake_in(given)):
+                raise InputError(f"{quoted(given)} {advice}") from None
+            raise
 
     def cell_text(self, cell: str, decimal_mark: str | None) -> str:
         text = super().cell_text(cell, decimal_mark).strip()

@@ -18,7 +18,7 @@ from rerolltables.tables.pools.shared import SKILL, STRATEGY, pool_results
 
 MAX_THROWS = 400_000
 
-_DICE = Numbers("Dice", "How many dice are summed.", 1, 20)
+_DICE = Numbers("Dice", "How many dice are summed.", 1, 20, cell_mistakes=(common.NOT_A_COUNT,))
 _DIE = replace(common.DIE, most=100)
 
 

@@ -7,7 +7,7 @@ from rerolltables.tables.declare.deferred import Array
 from rerolltables.tables.declare.kernel_rows import Results, Rows
 from rerolltables.tables.declare.number_axis import Numbers
 
-FUDGE_DICE = Numbers("Dice", "How many Fudge dice are rolled.", 1, 30)
+FUDGE_DICE = Numbers("Dice", "How many Fudge dice are rolled.", 1, 30, cell_mistakes=(common.NOT_A_COUNT,))
 SKILL = Numbers(
     "Rerolls allowed",
     "How many rerolls are allowed. The lowest dice are rerolled first, and a new roll stands.",

@@ -10,7 +10,8 @@ from rerolltables.engine.sequences.advice import FIRST_BOUGHT, FREE, NOTHING, Si
 from rerolltables.engine.totals.roll_total import total_of
 from rerolltables.errors import listed
 from rerolltables.notation.steps import ALL, MOST, Spend, Steps, parse_needed, parse_spend, parse_steps
-from rerolltables.tables.sequences.sequence_kernel import situations_of
+from rerolltables.tables.common import PSUCCESS
+from rerolltables.tables.sequences.sequence_kernel import figure_of, situations_of
 from rerolltables.tables.sequences.sequence_words import play_in_a_sentence, play_name, stock_in_words
 
 _MAX_LINES = 30
@@ -45,7 +46,9 @@ def card(steps_text: str, rerolls: int, needed: str, spend_text: str, works: int
         lines[_MAX_LINES:] = ["The rows have the later steps."]
     unsure = f" (it works on {works}+)" if works > 1 else ""
     aim = {ALL: "when all must succeed", MOST: "for the highest mean score"}.get(needed, f"for a score of {needed}")
-    return "\n".join([f"{steps_text}, with {stock_in_words(rerolls, spend_text)}{unsure}, {aim}:", *lines])
+    figure = figure_of(steps, goal, spend, works, rerolls, tabletop)
+    result = f"a mean score of {figure:.2f}" if needed == MOST else f"a chance of {PSUCCESS.show(figure, 1)}"
+    return "\n".join([f"{steps_text}, with {stock_in_words(rerolls, spend_text)}{unsure}, {aim}: {result}.", *lines])
 
 
 def _rules(steps: Steps, spend: Spend, step: int, found: Situations, facts: Array) -> str:

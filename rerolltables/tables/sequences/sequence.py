@@ -182,9 +182,9 @@ _PRESENTATION = Presentation(
     other_questions=(
         Question(
             "Are three luck points better than a flat +1?",
-            "Twelve rolls in a day, and the bonus on each that would do as well.",
-            {"steps": "12 times d20+5 vs 16", "rerolls": "0..3", "needed": MOST},
-            {"rerolls": "3"},
+            "Twelve rolls in a day, at +5 and at +6, with up to three rerolls.",
+            {"steps": "12 times d20+5 vs 16, 12 times d20+6 vs 16", "rerolls": "0..3", "needed": MOST},
+            {"steps": "12 times d20+5 vs 16", "rerolls": "3"},
         ),
         Question(
             "When do I spend my rerolls?",
@@ -249,6 +249,7 @@ _PLAYS = Variant(
     layout=Layout(("step", "score", "their_roll"), ("left", "short_by"), "gain"),
     chart=Chart("line", "step", "left", y="gain"),
     presentation=Presentation(
+        opens_at=_PRESENTATION.opens_at,
         sentences=("if step {step} fails with {left} left: {do}.{adds}",),
         phrases={
             "advice": Phrase(("play",), words.play_in_words),

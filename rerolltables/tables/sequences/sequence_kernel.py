@@ -57,6 +57,14 @@ def kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
     return results
 
 
+def figure_of(steps: Steps, needed: int | str, spend: Spend, works: int, stock: int, tabletop: bool | None) -> float:
+    """One plan's chance or, if it plays for the most, its mean score."""
+    number = min(needed, steps.top_score + 1) if isinstance(needed, int) else 0
+    plan = Plan(with_dice(steps, tabletop), number if isinstance(needed, int) else needed, spend, works)
+    values = solve(plan, stock)[:, [stock], [number]]
+    return float((values[0] if needed == MOST else chances_of(values))[0])
+
+
 def situations_of(
     steps: Steps, needed: int | str, spend: Spend, works: int, stock: int, tabletop: bool | None
 ) -> Situations:

@@ -15,7 +15,7 @@ from rerolltables.tables.declare.number_axis import Numbers
 from rerolltables.tables.declare.presentation import Alternative, Phrase, Presentation
 from rerolltables.tables.wargames.modifier import NATURALS, REROLLS, RULE, dice_of, every_face
 
-_DICE = Numbers("Dice", "How many dice are rolled.", 1, 1000)
+_DICE = Numbers("Dice", "How many dice are rolled.", 1, 1000, cell_mistakes=(common.NOT_A_COUNT,))
 _NEEDED = Numbers(
     "Hits needed",
     "How many hits make a success. all means from 1 to the number of dice.",

@@ -1,33 +1,27 @@
 // Keep the user's choices in the address, so that a bookmark or Back restores them.
-//
-// A `part` of the address is "search" (after "?") for a form's fields, or "hash" (after "#") for a table's view.
 
 let lastRun = null;
-const retries = {};
+let retry;
 
-// Back undoes each change. Changes with the same `run`, such as the letters typed in one field, are undone together.
-// `state` names what the address cannot hold, which is the version of the user's lists.
-export function saveInAddress(part, values, run, state = history.state) {
-  clearTimeout(retries[part]);
-  if (`${new URLSearchParams(values)}` === location[part].slice(1) && state === history.state) return;
-  changeAddress(part, values, !run || run !== lastRun, state);
-  lastRun = run;
-}
-
-// For a change that the user did not make, which Back should not stop at.
-export function replaceInAddress(part, values) {
-  changeAddress(part, values, false, history.state);
+// `search` and `hash` have the values after "?" and "#", and `state` is kept beside them. Back undoes each change,
+// unless it `isCorrection`, which the user did not make. Changes with the same `run`, such as the letters typed in one
+// field, are undone together.
+export function showInAddress({ search, hash, state = null }, { run = null, isCorrection = false } = {}) {
+  const address = new URL(location);
+  if (search) address.search = new URLSearchParams(search);
+  if (hash) address.hash = new URLSearchParams(hash);
+  const isNewStep = !isCorrection && !(run && run === lastRun);
+  if (!isCorrection) lastRun = run;
+  change(isNewStep ? "pushState" : "replaceState", state, address);
 }
 
 // Safari refuses too many changes in a row, so a refused one is tried again later.
-function changeAddress(part, values, isNewStep, state) {
-  clearTimeout(retries[part]);
-  const address = new URL(location);
-  address[part] = new URLSearchParams(values);
+function change(method, state, address) {
+  clearTimeout(retry);
   try {
-    history[isNewStep ? "pushState" : "replaceState"](state, "", address);
+    history[method](state, "", address);
   } catch {
-    retries[part] = setTimeout(changeAddress, 2000, part, values, isNewStep, state);
+    retry = setTimeout(change, 2000, method, state, address);
   }
 }
 

@@ -2,7 +2,7 @@
 // from the table's declaration, and the figures are those of other rows.
 
 import { byId, listed, make } from "./dom.js";
-import { lookAlike, shown, spelledOut } from "./table.js";
+import { lookAlike, resultFor, shown, spelledOut } from "./table.js";
 
 const FEW_VALUES = 3; // with no more than this, every other value of an axis is an alternative
 // A result is "about the same" as a row's if it is within this share of the gap between the two rows around it.
@@ -11,8 +11,8 @@ const LONGEST_BREAKDOWN = 12;
 
 export function showAnswer({ selection, value, settings }, choose) {
   const { table, row } = selection;
-  const breakdowns =
-    row === undefined ? [] : table.answer.breakdowns.map((one) => breakdownOf(selection, one, value, settings.best));
+  const rank = (one) => breakdownOf(selection, one, resultFor(table, value, row), settings.best);
+  const breakdowns = row === undefined ? [] : table.answer.breakdowns.map(rank);
   const shownBreakdowns = breakdowns.filter((one) => one.rows.length > 1);
   const { pieces, conditions } = row === undefined ? { pieces: [noSuchRow(selection)] } : sentenceOf(selection, value);
   byId("sentence").replaceChildren(...pieces);
@@ -67,9 +67,7 @@ function capitalized(text) {
 
 // The sentence, and the conditions: each axis that made its figure, and that the sentence itself does not state.
 function sentenceOf({ table, row }, inCells) {
-  const nameOf = (key) => (key.style === "text" ? shown(key, row) : `${key.label.toLowerCase()} ${shown(key, row)}`);
-  const names = table.names.map((keys) => keys.map(table.named).map(nameOf).join(", "));
-  const lead = names.length ? `${names.join(" against ")}: ` : "";
+  const lead = leadOf(table, row);
   const problem = table.named("problem")?.cells?.[row];
   if (problem) return { pieces: [`${lead}this row has no results. ${problem}`] };
   const template = table.answer.sentences.find((one) => filled(table, one, row)) ?? "";
@@ -88,6 +86,20 @@ function sentenceOf({ table, row }, inCells) {
   return { pieces: [lead, lead || typeof first !== "string" ? first : capitalized(first), ...rest], conditions };
 }
 
+// The names of the rows in the user's lists, like "Knight against Owlbear: ".
+function leadOf(table, row) {
+  const nameOf = (key) => (key.style === "text" ? shown(key, row) : `${key.label.toLowerCase()} ${shown(key, row)}`);
+  const names = table.subjects.map(({ keys }) => keys.map(table.named).map(nameOf).join(", "));
+  if (!names.length) return "";
+  return `${table.subjects[0].isDefender ? "Against " : ""}${names.join(" against ")}: `;
+}
+
+// The answer for the chosen row as plain text, with its conditions.
+export function answerInWords({ selection, value }) {
+  const { pieces, conditions } = sentenceOf(selection, value);
+  return plainText(pieces) + (conditions?.length ? ` With ${listed(conditions)}.` : "");
+}
+
 function namesIn(template) {
   return [...template.matchAll(/\{(\w+)\}/g)].map((match) => match[1]);
 }
@@ -96,7 +108,7 @@ function noSuchRow(selection) {
   const { table } = selection;
   // The table's template blames the key that it names last, so use it only if some row matches all the other keys.
   const names = namesIn(table.answer.noSuchRow).map(table.named);
-  const isWhole = !table.condition && !table.isFiltered; // otherwise the row may only have been left out
+  const isWhole = !table.filteredBy && !table.isFiltered; // otherwise the row may only have been left out
   if (
     isWhole &&
     names.length &&
@@ -112,7 +124,7 @@ function noSuchRow(selection) {
 // "Advantage would give 75.0%, and +1 would give 55.0%." An alternative with the same figure is left out.
 function alternativesOf(selection) {
   const { table, row } = selection;
-  const measure = table.named(table.answer.measure);
+  const measure = resultFor(table, table.named(table.answer.measure), row);
   const figure = (one) => spelledOut(measure, one, 1);
   if (!figure(row)) return "";
   const clauses = new Map();
@@ -169,10 +181,10 @@ function breakdownOf(selection, { axis, best, also, winning: usual }, measure, a
   return { key, measure, rows, best: isLowest ? "Lowest" : best, winners, also: others };
 }
 
-function verdictOf({ key, measure, rows, best, winners }, table) {
+function verdictOf({ key, measure, best, winners }, table) {
   if (!winners.length) return "";
   const names = listed(winners.map((row) => shown(key, row)));
-  const among = table.condition || table.isFiltered ? " among the rows shown" : "";
+  const among = table.filteredBy || table.isFiltered ? " among the rows shown" : "";
   return `${best}${among}: ${names}, ${winners.length > 1 ? "tied " : ""}at ${spelledOut(measure, winners[0], 1)}.`;
 }
 

@@ -2,7 +2,7 @@
 
 import { byId, listed, make, menu, range } from "./dom.js";
 import { Layout } from "./layout.js";
-import { lookAlike, shown } from "./table.js";
+import { adviceFor, lookAlike, resultFor, shown } from "./table.js";
 
 // A larger grid is shown a part at a time, so that drawing stays quick.
 const PART_SIZES = [100, 50];
@@ -35,7 +35,7 @@ export class Grid {
     const { selection, down, across, value, settings } = view;
     const held = selection.table.keys.filter((key) => ![...down, ...across].includes(key));
     const heldCodes = held.map((key) => selection.codes.get(key));
-    const drawn = JSON.stringify([view.slots, value.name, heldCodes, settings.min, settings.max, settings.best]);
+    const drawn = JSON.stringify([view.slots, value.name, heldCodes, selection.table.condition, settings.best]);
     const isNew = drawn !== this.drawn || selection.table !== this.selection.table;
     Object.assign(this, { selection, value, drawn });
     if (isNew) this.layOut(view, held);
@@ -51,7 +51,11 @@ export class Grid {
     this.scale = colourScale(value, this.layout.rows);
     this.best = bestRows(this.layout, view);
     const values = held.map((key) => `${key.label.toLowerCase()} ${selection.level(key).shown || "none"}`);
-    byId("grid-title").textContent = value.label;
+    const { table } = selection;
+    this.showsPlays = Boolean(table.answer.card) && value.name === table.answer.measure;
+    const results = new Set([value, ...this.layout.rows.map((row) => resultFor(table, value, row))]);
+    const title = [...results].map(({ label }, at) => (at ? label.toLowerCase() : label)).join(", or ");
+    byId("grid-title").textContent = this.showsPlays ? "What to do" : title;
     byId("grid-held").textContent = values.length ? `For ${listed(values)}.` : "";
     byId("grid-best").textContent = this.best.size ? "The best choice is underlined." : "";
     byId("grid-box").hidden = !this.layout.rows.length;
@@ -101,7 +105,9 @@ export class Grid {
   }
 
   fill(cell, row) {
-    cell.textContent = shown(this.value, row, 1);
+    const { table } = this.selection;
+    const play = this.showsPlays ? adviceFor(table, row) : undefined;
+    cell.textContent = play ?? shown(resultFor(table, this.value, row), row, 1);
     const share = Math.max(-1, Math.min(1, this.scale(this.value.numbers[row]) || 0));
     cell.style.setProperty("--share", Math.abs(share).toFixed(3));
     cell.classList.toggle("negative", share < 0);

@@ -1,49 +1,92 @@
-// The graph of the grid. It shares the one selection: a point is a cell.
+// The graph of the grid. One key goes along x, and the others make the series. A point is a cell.
 
-import { byId, range } from "./dom.js";
+import { byId, listed } from "./dom.js";
 import { Graph } from "./graph.js";
-import { shown } from "./table.js";
+import { Layout } from "./layout.js";
+import { Selection } from "./selection.js";
+import { resultFor, shown } from "./table.js";
 
 const MOST_BARS = 60;
-const MOST_LINES = 100;
+const MOST_SERIES = 10;
 const MOST_POINTS = 1000;
-const MOST_NAMED = 10; // series in a legend
 
 export class GridGraph {
-  // `choose` takes a place in the grid, and whether the arrow keys chose it.
+  // `choose` takes a new selection, and whether the arrow keys made it.
   constructor(choose) {
-    this.graph = new Graph(byId("graph"), (point, isByKeys) => choose(this.placeOf(point), isByKeys));
+    this.graph = new Graph(byId("graph"), (graph, point, isByKeys) => choose(graph.selectionAt(point), isByKeys));
   }
 
-  show({ layout, place, value }) {
-    const along = alongX(layout.sides);
-    const [xSide, seriesSide] = [layout.sides[along], layout.sides[1 - along]];
-    if (xSide.length < 2) return this.graph.show(null);
-    const xs = around(place[along], xSide.length, MOST_POINTS);
-    const lines = around(place[1 - along], seriesSide.length, MOST_LINES);
-    this.placeOf = ([series, at]) => (along ? [lines[series], xs[at]] : [xs[at], lines[series]]);
-    const rowAt = (point) => layout.rowAt(this.placeOf(point));
-    const labelled = (side, line) => side.keys.map((key) => nameOf(key, side.samples[line])).join(", ");
-    const xLabel = xSide.keys.map((key) => key.label).join(", ");
-    const graph = {
-      title: `${value.label} by ${xLabel.toLowerCase()}. ${byId("grid-held").textContent}`.trim(),
-      xLabel,
-      yLabel: value.label,
-      isPercent: value.style === "percent",
-      hasBars: !isNumbers(xSide) && xs.length * lines.length <= MOST_BARS && lines.length <= MOST_NAMED,
-      xs: xs.map((line) => pointAlong(xSide, line)),
-      series: lines.map((line, series) => ({
-        name: labelled(seriesSide, line),
-        values: xs.map((_, at) => value.numbers[rowAt([series, at])]),
-      })),
-      words: ([series, at]) => {
-        const names = [labelled(seriesSide, lines[series]), labelled(xSide, xs[at])].filter(Boolean);
-        return `${names.join(", ")}: ${shown(value, rowAt([series, at]), 1)}`;
-      },
-    };
-    const chosen = [lines.indexOf(place[1 - along]), xs.indexOf(place[along])];
-    this.graph.show(graph, chosen.includes(-1) ? undefined : chosen);
+  // Numbers are drawn as lines, by the key that has most. Names are drawn as bars, by any key whose names fit.
+  show(view) {
+    const { selection } = view;
+    const inGrid = [...view.across.toReversed(), ...view.down.toReversed()];
+    const rows = selection.rowsAlong(inGrid);
+    const counts = new Map(inGrid.map((key) => [key, new Set(rows.map((row) => key.codes[row])).size]));
+    const keys = inGrid.filter((key) => counts.get(key) > 1);
+    const longestFirst = keys.toSorted((a, b) => counts.get(b) - counts.get(a));
+    const scale = longestFirst.find((key) => holdsNumbers(key) && counts.get(key) > 2);
+    const choices = scale ? [scale] : longestFirst.filter((key) => counts.get(key) <= MOST_BARS);
+    const others = (x) => keys.filter((key) => key !== x).toReversed();
+    const graphs = selection.table.answer.card ? [] : choices.map((x) => graphOf(view, x, others(x), !scale));
+    // Bars by one key hide most of a grid whose other key is too long to draw.
+    this.graph.show(...graphs.filter(({ share }) => scale || share >= 0.5));
   }
+}
+
+function graphOf({ selection, value: inCells }, x, others, hasBars) {
+  const { table } = selection;
+  const value = resultFor(table, inCells, selection.row);
+  // The outer keys are held at their chosen values until the series are few enough.
+  let layout = new Layout(selection, others, [x]);
+  const most = hasBars ? Math.min(MOST_SERIES, Math.floor(MOST_BARS / layout.sides[1].length)) : MOST_SERIES;
+  while (layout.sides[0].length > most && layout.sides[0].keys.length > 1) {
+    layout = new Layout(selection, layout.sides[0].keys.slice(1), [x]);
+  }
+  const [down, across] = layout.sides;
+  const place = layout.placeOf((key) => selection.codes.get(key));
+  const [lines, xs] = [spread(down.length, most, place[0]), spread(across.length, MOST_POINTS, place[1])];
+  const rowAt = ([series, at]) => layout.rowAt([lines[series], xs[at]]);
+  const labelled = (side, line) => side.keys.map((key) => nameOf(key, side.samples[line])).join(", ");
+  const heldWords = (keys) => {
+    const words = keys.map((key) => `${key.label.toLowerCase()} ${selection.level(key).shown || "none"}`);
+    return words.length ? `For ${listed(words)}.` : "";
+  };
+  const isHeld = (key) => key !== x && !down.keys.includes(key);
+  const labels = down.keys.map((key) => key.label.toLowerCase());
+  const leftOut = lines.length < down.length ? `It has ${lines.length} of the ${down.length} values of ${labels}.` : "";
+  const chosen = [lines.indexOf(place[0]), xs.indexOf(place[1])];
+  const names = table.subjects.flatMap(({ keys }) => keys.map(table.named)).filter((key) => !table.keys.includes(key));
+  const about = [
+    heldWords([...names, ...table.keys.filter(isHeld)]),
+    table.fixed,
+    leftOut,
+    byId("filtered").textContent,
+  ];
+  return {
+    title: `${value.label} by ${listed([x.label.toLowerCase(), ...labels])}`,
+    about: [`${table.title}.`, ...about, ...table.assumed, table.notes].join(" "),
+    caption: `${heldWords(others.filter(isHeld))} ${leftOut}`.trim(),
+    share: lines.length / down.length,
+    xLabel: x.label,
+    yLabel: value.label,
+    isPercent: value.style === "percent",
+    hasBars,
+    hasNames: hasBars,
+    xs: xs.map((line) => ({
+      label: across.nameAt(line),
+      at: parseFloat(x.levels[x.codes[across.samples[line]]].text),
+    })),
+    series: lines.map((line, series) => ({
+      name: labelled(down, line),
+      values: xs.map((_, at) => value.numbers[rowAt([series, at])]),
+    })),
+    chosen: chosen.includes(-1) || rowAt(chosen) === undefined ? undefined : chosen,
+    selectionAt: (point) => Selection.ofRow(table, rowAt(point)),
+    words: ([series, at]) => {
+      const names = [labelled(down, lines[series]), labelled(across, xs[at])].filter(Boolean);
+      return `${names.join(", ")}: ${shown(value, rowAt([series, at]), 1)}`;
+    },
+  };
 }
 
 // A value alone if it speaks for itself, like "advantage" or "d20", and otherwise after its label.
@@ -52,28 +95,19 @@ function nameOf(key, row) {
   return /^[-+]?[\d.]+[+x]?$|^none$/.test(text) ? `${key.label.toLowerCase()} ${text}` : text;
 }
 
-function isNumbers({ keys, length }) {
-  return length > 2 && keys.length > 0 && keys.at(-1).style !== "text";
+// Whether its values are numbers in rising order. An empty one, which stands for none or all, may come last.
+function holdsNumbers({ levels }) {
+  const numbers = levels
+    .filter(({ text }, at) => text || at < levels.length - 1)
+    .map(({ text }) => Number(text || NaN));
+  return numbers.every((number, at) => number > (numbers[at - 1] ?? -Infinity));
 }
 
-// Which side of the grid goes along x: 1 for across, which is usual, and 0 for down.
-function alongX([down, across]) {
-  if (down.length < 2 || across.length < 2) return Number(across.length >= down.length);
-  const isScale = (side) => isNumbers(side) && side.keys.length === 1;
-  if (isScale(down) && (!isNumbers(across) || down.length > Math.max(across.length, MOST_NAMED))) return 0;
-  return Number(isNumbers(across) || across.length > MOST_NAMED);
-}
-
-function pointAlong(side, line) {
-  const [row, inner] = [side.samples[line], side.keys.at(-1)];
-  const number = parseFloat(inner.levels[inner.codes[row]].text);
-  const isScale = side.keys.length === 1 && isNumbers(side) && Number.isFinite(number);
-  const group = side.keys.length > 1 ? side.keys[0].codes[row] : 0;
-  return { label: side.nameAt(line), at: isScale ? number : undefined, group };
-}
-
-// At most `most` lines, with the chosen one among them.
-function around(chosen = 0, length, most) {
-  const first = chosen - (chosen % most);
-  return range(first, Math.min(first + most, length));
+// At most `most` of some lines, evenly spaced, with the chosen one in place of its nearest.
+function spread(length, most, chosen) {
+  const count = Math.min(length, most);
+  const lines = Array.from({ length: count }, (_, at) => Math.round((at * (length - 1)) / Math.max(count - 1, 1)));
+  return chosen === undefined
+    ? lines
+    : lines.with(Math.round((chosen * (count - 1)) / Math.max(length - 1, 1)), chosen);
 }

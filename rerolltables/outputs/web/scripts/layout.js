@@ -71,7 +71,7 @@ export class Layout {
     const text = (side, depth, place) => shown(side.keys[depth], side.samples[place]);
     const corner = (words, colSpan) => make("th", { className: "corner outer", colSpan }, words);
     const label = (depth, properties, words) => {
-      const heading = make("th", { title: words, ...properties }, words);
+      const heading = make("th", properties, make("span", {}, words));
       heading.classList.add(depth < down.keys.length - 1 ? "outer" : "inner");
       return heading;
     };

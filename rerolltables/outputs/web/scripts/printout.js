@@ -3,19 +3,19 @@
 import { cardOf } from "./answer.js";
 import { byId, listed, make, range } from "./dom.js";
 import { Layout } from "./layout.js";
-import { shown } from "./table.js";
+import { adviceFor, resultFor, shown } from "./table.js";
 
 const PRINTED_CHARACTERS = 125; // across A4 or Letter
 const MOST_ON_A_SHEET = 12; // columns of advice
 
 export function printGrid(grid, view) {
-  const { selection, value } = view;
+  const { selection } = view;
   if (selection.table.answer.phrases[selection.table.answer.card]) return printCards(selection.table);
   const throws = selection.table.keys.find((key) => key.levels[0].dice);
   const layout = throws ? sheetOfThrows(view, throws) : grid.layout;
   const held = selection.table.keys.filter((key) => !layout.sides.some(({ keys }) => keys.includes(key)));
   const values = held.map((key) => `${key.label.toLowerCase()} ${selection.level(key).shown || "none"}`);
-  const title = `${value.label}. ${values.length ? `For ${listed(values)}.` : ""}`;
+  const title = `${byId("grid-title").textContent}. ${values.length ? `For ${listed(values)}.` : ""}`;
   const cellAt = (place) => {
     const [cell, row] = [make("td"), layout.rowAt(place)];
     if (row === undefined) return cell;
@@ -62,8 +62,7 @@ function sheetOfThrows({ selection, down, across }, throws) {
 
 // Nobody can tap a cell on paper, so there it also says what to do.
 function printedText({ selection, value }, row) {
-  const { phrases, printedAdvice, measure } = selection.table.answer;
-  const phrase = value.name === measure ? phrases[printedAdvice] : undefined;
-  const advice = phrase?.texts[phrase.codes[row]];
-  return (advice ? `${advice}: ` : "") + shown(value, row, 1);
+  const { table } = selection;
+  const advice = value.name === table.answer.measure ? adviceFor(table, row) : undefined;
+  return (advice ? `${advice}: ` : "") + shown(resultFor(table, value, row), row, 1);
 }

@@ -17,6 +17,14 @@ export class Selection {
     return new Selection(this.table, new Map([...this.codes, ...changes]));
   }
 
+  // The same selection with one other value. If the table has no such row, and cannot say why, the other keys give way.
+  leadingToRow(key, code) {
+    const wanted = this.with([[key, code]]);
+    if (wanted.row !== undefined || this.table.answer.noSuchRow) return wanted;
+    const rows = this.table.rows.filter((row) => key.codes[row] === code);
+    return rows.length ? Selection.ofRow(this.table, wanted.nearestRow(rows)) : wanted;
+  }
+
   // The chosen value of a key, or the only value of a constant axis.
   level(column) {
     if (this.codes.has(column)) return column.levels[this.codes.get(column)];
@@ -39,9 +47,9 @@ export class Selection {
   }
 
   // The row that differs in the fewest keys, and then by the least.
-  nearestRow() {
+  nearestRow(rows = this.table.rows) {
     let [nearest, least] = [0, Infinity];
-    for (const row of this.table.rows) {
+    for (const row of rows) {
       let distance = 0;
       for (const [key, code] of this.codes) {
         if (key.codes[row] !== code) distance += 1 + Math.abs(key.codes[row] - code) / (10 * key.levels.length);

@@ -16,8 +16,21 @@ export function prepareTable(table) {
   table.rows = Array.from({ length: table.length }, (_, row) => row); // those that the filter keeps
   table.keys = table.keys.map(table.named);
   table.results = table.columns.filter((column) => column.numbers);
-  table.chance = [table.named(table.answer.measure), ...table.results].find((column) => column?.isChance);
+  table.hasChance = table.results.some((column) => column.isChance);
   return table;
+}
+
+// Where some rows play for a score and others for a chance, each has only its own result. It stands in for the other.
+export function resultFor(table, column, row) {
+  const own = table.answer.ownResults.map(table.named);
+  if (!own.includes(column) || !Number.isNaN(column.numbers[row])) return column;
+  return own.find((other) => other && !Number.isNaN(other.numbers[row])) ?? column;
+}
+
+// What to do in a row, if the table says.
+export function adviceFor(table, row) {
+  const phrase = table.answer.phrases[table.answer.printedAdvice];
+  return phrase?.texts[phrase.codes[row]];
 }
 
 // A cell as a CSV file has it.

@@ -1,15 +1,12 @@
 // What the reader has chosen, kept in the address after "#" so that a view can be bookmarked and shared.
 //
 // The settings are texts: "at.KEY" for the selection, the layout's slots, "value", "best", and the filter's
-// "min" and "max", and the list's "sort". One that is missing, or that does not fit the table, has its default.
+// "min" and "max", the list's "sort", and the "way" of a distribution.
+// One that is missing, or that does not fit the table, has its default.
 
 import { Selection } from "./selection.js";
 
 export const LAYOUT_SLOTS = { rows: "Down", rows2: "Then down", cols: "Across", cols2: "Then across" };
-
-export function readSettings() {
-  return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-}
 
 export function selectionSettings(selection) {
   return Object.fromEntries([...selection.codes].map(([key, code]) => [`at.${key.name}`, key.levels[code].text]));
@@ -28,18 +25,20 @@ export function viewOf(table, settings) {
   const across = side(slots.cols, slots.cols2).filter((key) => !down.includes(key));
   const value = table.results.find((column) => column.name === settings.value) ?? table.named(table.layout.values);
   const codes = new Map();
-  const unknown = [];
+  const [unknown, chosen] = [[], []];
   for (const key of table.keys) {
     const text = settings[`at.${key.name}`];
     const code = key.levels.findIndex((level) => level.text === text);
     if (code < 0 && text !== undefined) unknown.push(`${key.label} ${text}`);
+    if (code >= 0) chosen.push(key);
     codes.set(key, code < 0 ? key.codes[table.openingRow] : code);
   }
   let selection = new Selection(table, codes);
-  // The filter may have left out the row that was chosen, or the table may have more keys than when it was chosen.
-  const isPartial = table.answer.card && table.keys.some((key) => settings[`at.${key.name}`] === undefined);
-  if (selection.row === undefined && (table.condition || isPartial) && table.rows.length) {
-    selection = Selection.ofRow(table, selection.nearestRow());
+  // The filter may have left out the row that was chosen, or the table may have other keys than when it was chosen.
+  if (selection.row === undefined && table.rows.length && (table.filteredBy || chosen.length < table.keys.length)) {
+    const hasChosen = (row) => chosen.every((key) => key.codes[row] === codes.get(key));
+    const rows = table.rows.filter(hasChosen);
+    selection = Selection.ofRow(table, selection.nearestRow(rows.length ? rows : table.rows));
   }
   return { settings, slots, down, across, value, unknown, selection };
 }

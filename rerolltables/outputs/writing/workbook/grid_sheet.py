@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from rerolltables.errors import listed
 from rerolltables.outputs.grids.formatted_grid import BEST, FormattedGrid, sentences
 from rerolltables.outputs.grids.grid import Grid
 from rerolltables.outputs.grids.row_choice import advice_of
@@ -20,13 +21,16 @@ from rerolltables.outputs.writing.workbook.sheet_tools import (
     put_note,
     widest,
 )
+from rerolltables.rows.indexed_table import describe
 from rerolltables.rows.sorting import CAUTION, remark_if_unfair
 from rerolltables.tables.declare.columns import Column
 
 _NOTES = 3  # rows above the headings
 
 
-def add_grid(book: Any, styles: Styles, formatted: FormattedGrid, name: str) -> SheetRows:
+def add_grid(
+    book: Any, styles: Styles, formatted: FormattedGrid, name: str, chosen_row: int | None = None
+) -> SheetRows:
     grid, origin, winners = formatted.grid, formatted.origin, formatted.winners
     is_main_result = grid.value.is_chance or (origin.kind and origin.kind.layout.values == grid.value.name)
     advice = advice_of(formatted.indexed, origin) if is_main_result else None
@@ -39,6 +43,11 @@ def add_grid(book: Any, styles: Styles, formatted: FormattedGrid, name: str) -> 
     marks = f"The {formatted.direction} in each row is best, and is underlined. Its lead is over the runner-up."
     caution = CAUTION if remark_if_unfair(formatted.indexed.table, grid.value) else ""
     how_to_read = sentences(formatted.cells_note(with_advice=bool(advice)), marks if winners else "", formatted.legend)
+    for down, across in np.argwhere(grid.sources == chosen_row)[:1].tolist():
+        sheet.set_selection(top + down, left + across, top + down, left + across)
+        key = zip(grid.rows + grid.cols, grid.row_keys[down] + grid.col_keys[across], strict=True)
+        figure = grid.value.show(grid.cells[down, across].item(), formatted.places)
+        how_to_read += f" You chose {listed(describe(*pair) for pair in key)}: {figure or 'no result'}."
     rules = sentences(caution, formatted.constants_note, origin.rules_for_readers, "The About sheet says more.")
     put(sheet, 0, 0, formatted.title, styles.title)
     put_note(sheet, styles, 1, how_to_read, widths)

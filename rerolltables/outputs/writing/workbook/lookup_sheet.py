@@ -21,7 +21,7 @@ _WIDTHS = [26.0, 24.0, 3.0, 34.0, 24.0]
 _MAX_LISTED = 30_000  # values in a drop-down; any others can still be typed
 
 
-def add_lookup(book: Any, styles: Styles, origin: Origin, indexed: IndexedTable) -> None:
+def add_lookup(book: Any, styles: Styles, origin: Origin, indexed: IndexedTable, chosen_row: int | None) -> None:
     """Add the sheet, unless the key columns are not enough to identify a row."""
     names, table = origin.keys.varying(indexed), indexed.table
     if not names or indexed.count(names) < len(table):
@@ -32,7 +32,7 @@ def add_lookup(book: Any, styles: Styles, origin: Origin, indexed: IndexedTable)
     others = [column for column in indexed.columns.values() if column.name not in (*names, BAND)]
     results = [column for column in others if not column.axis or column.name in varying]
     results.sort(key=lambda column: not column.is_result)
-    first = usual_row(indexed, names)
+    first = usual_row(indexed, names) if chosen_row is None else chosen_row
     lists = [[_choice(key, value) for value in indexed.levels(key.name)[0][:_MAX_LISTED]] for key in keys]
     places = {name: place for place, name in enumerate(table.column_names)}
 

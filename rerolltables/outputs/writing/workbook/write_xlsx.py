@@ -13,6 +13,7 @@ from rerolltables.outputs.grids.best import has_choices_across
 from rerolltables.outputs.grids.formatted_grid import FormattedGrid
 from rerolltables.outputs.grids.grid import make_grid
 from rerolltables.outputs.grids.layouts import natural_layout
+from rerolltables.outputs.writing.page_opening import chosen_row, opening_of
 from rerolltables.outputs.writing.size_limits import check_sheet_rows, check_sheet_width
 from rerolltables.outputs.writing.workbook.about_sheet import add_about
 from rerolltables.outputs.writing.workbook.cell_styles import Styles, places_in_a_sheet
@@ -49,8 +50,8 @@ def write(stream: Stream, path: Path, output: OutputOptions) -> int:
     with open_workbook(path, origin.title, sheets, stream.jobs, stream.progress) as book:
         styles = Styles(book, output)
         if contents.grid:
-            sheets.append(add_grid(book, styles, contents.grid, "Grid"))
-        add_lookup(book, styles, origin, contents.indexed)
+            sheets.append(add_grid(book, styles, contents.grid, "Grid", contents.row))
+        add_lookup(book, styles, origin, contents.indexed, contents.row)
         if contents.grid:
             add_pivot(book, styles, contents.grid, contents.table)
         sheets.append(add_data(book, styles, contents.table, contents.columns, "Data", "Results"))
@@ -71,6 +72,7 @@ class Contents(NamedTuple):
     grid: FormattedGrid | None
     table: pa.Table  # as the Data sheet has it
     columns: list[Column]
+    row: int | None  # the one that was chosen on the screen
 
 
 def contents_of(stream: Stream, output: OutputOptions) -> Contents:
@@ -80,9 +82,11 @@ def contents_of(stream: Stream, output: OutputOptions) -> Contents:
         check_sheet_rows(len(typed.cells))
     indexed = IndexedTable(table, columns)
     grid = _grid(indexed, origin, output) if len(table) else None
+    is_chosen = len(table) and any(name.startswith("at.") for name in output.view)
+    row = chosen_row(opening_of(indexed, origin, output), output) if is_chosen else None
     if any(column.name == "psuccess" and column.is_result for column in columns):
-        return Contents(indexed, grid, table.append_column(BAND, _bands(table["psuccess"])), [*columns, _BAND])
-    return Contents(indexed, grid, table, columns)
+        return Contents(indexed, grid, table.append_column(BAND, _bands(table["psuccess"])), [*columns, _BAND], row)
+    return Contents(indexed, grid, table, columns, row)
 
 
 def workbook_record(stream: Stream, output: OutputOptions, list_sheets: Sequence[str]) -> dict[str, Any]:
@@ -96,6 +100,7 @@ def workbook_record(stream: Stream, output: OutputOptions, list_sheets: Sequence
         "decimals": output.decimals,
         "layout": output.layout,
         "best": output.best,
+        "view": output.view,
     }
     return record
 
@@ -106,6 +111,9 @@ def _grid(indexed: IndexedTable, origin: Origin, output: OutputOptions) -> Forma
     if layout := output.layout:
         grid = make_grid(indexed, layout)
     elif layout := natural_layout(indexed, origin):
+        chosen = indexed.columns.get(output.view.get("value", ""))
+        if chosen and chosen.style != "text" and chosen.name not in layout.rows + layout.cols:
+            layout = layout._replace(values=chosen.name)
         with suppress(InputError):
             grid = make_grid(indexed, layout)
     if grid is None or layout is None:

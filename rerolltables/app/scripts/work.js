@@ -1,6 +1,6 @@
 // One job at a time on the app's server, with its progress and a Cancel button.
 
-import { make } from "../dom.js";
+import { make } from "../../outputs/web/scripts/dom.js";
 
 const PATIENCE = 500; // milliseconds before the progress appears
 const UNREACHABLE = "The app is not running. Start it again, and then try again.";

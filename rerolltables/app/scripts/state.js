@@ -1,0 +1,167 @@
+// All that the user has entered on a table's page, as one value, and the pure functions that change it.
+//
+// A state is { table, fields, lists, view, work, notice }:
+// - `fields` has the text of each field of the form that is not empty.
+// - `lists` has a list, or null, for each box.
+// - `view` has the settings that view.js describes: the selection, the layout and the filter.
+// - `work` is { id, revision, name }, under which it is kept, or null if there are no lists.
+// - `notice` is { text, removed }, on the last thing that happened to the lists, or null.
+//
+// A list is { id, name, source, side, isSideChosen, roles, isNew, choices }:
+// - `source` is { text }, or { bytes, sheet } for a file. Typing in a cell keeps `id`, and any other change renews it.
+// - `roles` has [header, roles] for each column that has any, by header. A role is [use, axis, by, alias], as in
+//   rows/question.py.
+// - `isNew` is true until the list has been read. It then gets its side, and clears that side's fields.
+// - `choices` are those of work from an earlier release, which the server turns into roles when it reads the list.
+//
+// `form` is what the table's declaration says of its form. An `id` that an action takes is one that was never used.
+
+import { withCells } from "./cells.js";
+
+const OPPOSITE = { attacker: "defender", defender: "attacker" };
+
+export function emptyState(form) {
+  return { table: form.table, fields: {}, lists: form.boxes.map(() => null), view: {}, work: null, notice: null };
+}
+
+export function setField(state, name, text) {
+  return { ...state, fields: withoutEmpty({ ...state.fields, [name]: text }) };
+}
+
+export function setView(state, settings) {
+  return { ...state, view: { ...state.view, ...settings } };
+}
+
+export function nameWork(state, name) {
+  return state.work ? { ...state, work: { ...state.work, name } } : state;
+}
+
+// The text in a box has changed. If all of it was replaced, it is another list, or a newer copy of the same.
+export function typeInBox(state, form, box, text, { id, isReplaced }) {
+  const old = state.lists[box];
+  if (!text.trim()) return removeList(state, box, id);
+  if (old && !isReplaced) return withList(state, box, { ...old, id, source: { text } });
+  const isNewerCopy = firstLine(old?.source.text) === firstLine(text);
+  const name = box ? "Second pasted list" : "Pasted list";
+  return withArrival(state, form, box, { id, name, source: { text } }, isNewerCopy);
+}
+
+export function takeFile(state, form, box, name, bytes, id) {
+  const old = state.lists[box];
+  const isNewerCopy = old?.name === name;
+  const source = { bytes, sheet: (isNewerCopy && old.source.sheet) || "" };
+  return withArrival(state, form, box, { id, name, source }, isNewerCopy);
+}
+
+export function chooseSheet(state, form, box, sheet, id) {
+  const { name, source } = state.lists[box];
+  return withArrival(state, form, box, { id, name, source: { ...source, sheet } }, false);
+}
+
+// The work that had the list stays as it was, and what is left is new work.
+export function removeList(state, box, id) {
+  const list = state.lists[box];
+  if (!list) return state;
+  const lists = state.lists.with(box, null);
+  const notice = { text: `${list.name} is removed.`, removed: { lists: state.lists, work: state.work } };
+  return { ...state, lists, work: lists.some(Boolean) ? newWork(id) : null, notice };
+}
+
+export function undoRemoval(state) {
+  return state.notice?.removed ? { ...state, ...state.notice.removed, notice: null } : state;
+}
+
+// The list arrives on that side. If the other list is there, the two change places.
+export function chooseSide(state, form, box, side) {
+  const moved = (list, to) => {
+    const twin = ([use, axis, ...rest]) => [use, form.twins[axis] ?? axis, ...rest];
+    const isTurned = OPPOSITE[list.side] === to;
+    const chosen = changeRoles(list.roles, (roles) => roles.filter(([, , by]) => by === "user"));
+    const roles = isTurned ? changeRoles(chosen, (some) => some.map(twin)) : chosen;
+    return { ...list, side: to, isSideChosen: true, isNew: true, roles };
+  };
+  const lists = state.lists.map((list, at) => {
+    if (at === box) return moved(list, side);
+    return list?.side === side && OPPOSITE[side] ? moved(list, OPPOSITE[side]) : list;
+  });
+  return { ...state, lists, notice: null };
+}
+
+// Give a column one role. Only one column can be the whole of an axis, or the cost, so any other then loses that role.
+export function chooseRole(state, box, header, use, axis = "") {
+  const isExclusive = use === "axis" || use === "cost";
+  const others = (roles) => roles.filter((role) => !(isExclusive && role[0] === use && role[1] === axis));
+  const lists = state.lists.map((list, at) => {
+    if (!list) return list;
+    const roles = changeRoles(list.roles, others);
+    if (at !== box) return { ...list, roles };
+    const chosen = [header, [[use, axis, "user", ""]]];
+    return { ...list, roles: byHeader([...roles.filter(([other]) => other !== header), chosen]) };
+  });
+  return { ...state, lists, notice: null };
+}
+
+// Write some cells into a list, from a row's number and a column's place. `text` is the list with tabs between its
+// cells: a file becomes that with its first edit. `last` is the number of its last row.
+export function editCells(state, box, { text, last }, number, places, rows) {
+  const source = { text: withCells(text, last, number, places, rows) };
+  return withList(state, box, { ...state.lists[box], source });
+}
+
+// The server has read the lists of `asked`, an earlier state. Each of `read` is { side, roles, clears } or null, for a
+// box. A field that was typed in since then is not cleared.
+export function listsRead(state, form, asked, read) {
+  const isRead = (list, box) => list && read[box] && list === asked.lists[box];
+  const lists = state.lists.map((list, box) => {
+    if (!isRead(list, box)) return list;
+    const roles = list.choices ? byHeader(Object.entries(read[box].roles)) : list.roles;
+    return { ...list, side: read[box].side, roles, isNew: false, choices: undefined };
+  });
+  const names = state.lists.flatMap((list, box) => (isRead(list, box) && list.isNew ? read[box].clears : []));
+  const cleared = form.fields.filter(
+    ({ name }) => names.includes(name) && state.fields[name] && state.fields[name] === asked.fields[name],
+  );
+  const words = cleared.map(({ name, label }) => `${label} ${state.fields[name]}`);
+  const notice = words.length ? { text: `Your list takes the place of these fields: ${words.join("; ")}.` } : null;
+  const fields = withoutEmpty({ ...state.fields, ...Object.fromEntries(cleared.map(({ name }) => [name, ""])) });
+  return { ...state, lists, fields, notice: notice ?? state.notice };
+}
+
+// Whether a change is an edit of the work, and not only another look at it.
+export function isEdit(before, after) {
+  return before.fields !== after.fields || before.lists !== after.lists || before.work?.name !== after.work?.name;
+}
+
+export function newWork(id) {
+  return { id, revision: 0, name: "" };
+}
+
+// A newer copy keeps the choices that were made for the list. Either way, the work that had the old one stays.
+function withArrival(state, form, box, arrived, isNewerCopy) {
+  const [old, other] = [state.lists[box], state.lists.find((list, at) => list && at !== box)];
+  const side = form.boxes[box].side && (OPPOSITE[other?.side] ?? form.boxes[box].side);
+  const fresh = { side, isSideChosen: false, roles: [], isNew: true };
+  const list = { ...(isNewerCopy ? old : fresh), ...arrived };
+  const work = old || !state.work ? newWork(arrived.id) : state.work;
+  return { ...withList(state, box, list), work };
+}
+
+function withList(state, box, list) {
+  return { ...state, lists: state.lists.with(box, list), notice: state.notice?.removed ? null : state.notice };
+}
+
+function changeRoles(columns, change) {
+  return columns.map(([header, roles]) => [header, change(roles)]).filter(([, roles]) => roles.length);
+}
+
+function byHeader(columns) {
+  return columns.toSorted(([one], [other]) => (one < other ? -1 : 1));
+}
+
+function firstLine(text) {
+  return text?.trim().split(/\r?\n/, 1)[0];
+}
+
+function withoutEmpty(fields) {
+  return Object.fromEntries(Object.entries(fields).filter(([, text]) => text));
+}
