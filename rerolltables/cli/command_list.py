@@ -6,7 +6,7 @@ import click
 
 from rerolltables.cli.options import examples
 from rerolltables.errors import unknown
-from rerolltables.tables.declare.catalog import GAMES, MAIN_TABLES, SUMMARIES
+from rerolltables.tables.declare.catalog import MAIN_TABLES, SUMMARIES, other_tables
 from rerolltables.version import VERSION
 
 _FIRST_COMMANDS = {
@@ -52,11 +52,13 @@ class _Commands(click.Group):
         raise unknown("command", cmd_name, self.list_commands(ctx))
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        others = [name for names in GAMES.values() for name in names if name not in MAIN_TABLES]
+        others = {
+            game: {name: f"For {SUMMARIES[name].best_for}." for name in names} for game, names in other_tables().items()
+        }
         sections = {
             "Start here": _FIRST_COMMANDS,
             "The tables that answer most questions": {name: f"{SUMMARIES[name].title}." for name in MAIN_TABLES},
-            "Other tables, and when to prefer them": {name: f"For {SUMMARIES[name].best_for}." for name in others},
+            **others,
             "Saved tables": _FILE_COMMANDS,
         }
         for heading, summaries in sections.items():

@@ -44,7 +44,7 @@ SUMMARIES = {
     "bucket": Summary(
         folder="wargames",
         title="Many wargame dice, counting hits",
-        best_for="only the hits of many dice, on any size of die; attack goes on to wounds and saves",
+        best_for="counting the hits of many dice of any size; attack goes on to wounds and saves",
     ),
     "fudge": Summary(
         folder="pools",
@@ -113,8 +113,8 @@ SUMMARIES = {
     ),
 }
 
-# The few that answer most questions. The help and the docs lead with them.
-MAIN_TABLES = ("check", "contest", "strike", "attack", "hand", "opposed")
+# The few that answer most questions. The help, the README and docs/tables.md all lead with this list.
+MAIN_TABLES = ("check", "contest", "strike", "attack", "hand", "sequence", "fight", "opposed")
 
 # How the index and the docs lead a reader from their game to its tables.
 GAMES = {
@@ -133,3 +133,9 @@ GAMES = {
     "Fudge and Fate, rerolling single dice": ("fudge", "fudge-advice", "fudge-totals"),
     "One large die, as in the MUD COGG": ("opposed", "target", "worth", "faces"),
 }
+
+
+def other_tables() -> dict[str, list[str]]:
+    """The tables that are not main ones, by game. A game that has none is left out."""
+    others = {game: [name for name in names if name not in MAIN_TABLES] for game, names in GAMES.items()}
+    return {game: names for game, names in others.items() if names}
