@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rerolltables.engine.arrays import Array, ceil_div, clamp_open_interval, groups
+from rerolltables.engine.arrays import Array, ceil_div, clamp_open_interval, groups, tail_sums
 from rerolltables.engine.fights.turn_damage import Blows
-from rerolltables.engine.fights.wearing_down import Wear, wear
 from rerolltables.errors import InputError
 
 MOST_ROUNDS = 1000
@@ -19,6 +18,15 @@ MOST_ROUNDS = 1000
 _ROUNDS_TRIED = (48, 200, MOST_ROUNDS)
 _TOLERANCE = 1e-13
 _CELLS_AT_ONCE = 2**21
+_NEGLIGIBLE = 1e-290  # smaller chances are dropped, since arithmetic on subnormal floats is very slow
+_ROUNDS_BETWEEN_DROPS = 16
+
+
+class Wear(NamedTuple):
+    """When a target drops. Each array has a row for each number of hit points."""
+
+    drops: Array  # the chance that the target drops in each round, from round 1
+    stands: Array
 
 
 class Side(NamedTuple):
@@ -41,7 +49,7 @@ class Side(NamedTuple):
         found = Wear(np.empty((len(self.which), rounds)), np.empty((len(self.which), rounds + 1)))
         for (index,), same in groups(self.which):
             hit_points, place = np.unique(self.to_deal[same], return_inverse=True)
-            drops, stands = wear(self.blows[index].chances, hit_points, rounds)
+            drops, stands = _wear(self.blows[index].chances, hit_points, rounds)
             found.drops[same], found.stands[same] = drops[place], stands[place]
         return found
 
@@ -167,8 +175,8 @@ def _by_damaging_turn(blows: Blows, hit_points: Array) -> Wear:
     """The wear, counting only the turns that deal damage."""
     damaging = np.concatenate([[0], blows.chances[1:]])
     if not damaging.any():
-        return wear(blows.chances, hit_points, 1)
-    return wear(damaging / damaging.sum(), hit_points, ceil_div(int(hit_points.max()), int(np.argmax(damaging > 0))))
+        return _wear(blows.chances, hit_points, 1)
+    return _wear(damaging / damaging.sum(), hit_points, ceil_div(int(hit_points.max()), int(np.argmax(damaging > 0))))
 
 
 def _carried_on(values: Array, share: float) -> Array:
@@ -178,3 +186,25 @@ def _carried_on(values: Array, share: float) -> Array:
         result[distance:] += share * result[:-distance]
         share, distance = share * share, 2 * distance
     return result
+
+
+# the chance that it is still standing after each round, from round 0
+
+
+def _wear(chances: Array, hit_points: Array, rounds: int) -> Wear:
+    """How one fighter wears the other down. Their damage does not depend on their own wounds, so each is taken alone.
+
+    `chances` are those of each amount of damage in a turn. Every sum has only positive terms.
+    """
+    size = int(hit_points.max())
+    wounds = np.zeros((rounds + 1, size))  # after each round, the chance of each amount of damage so far
+    wounds[0, 0], turn = 1, chances[:size]
+    for done in range(1, rounds + 1):
+        wounds[done] = np.convolve(wounds[done - 1], turn)[:size]
+        if done % _ROUNDS_BETWEEN_DROPS == 0:
+            wounds[done, wounds[done] < _NEGLIGIBLE] = 0
+            if not wounds[done].any():
+                break
+    left = hit_points[:, None] - np.arange(size)
+    finishing = np.where(left > 0, tail_sums(chances)[np.clip(left, 0, len(chances))], 0)
+    return Wear(finishing @ wounds[:-1].T, (left > 0) @ wounds.T)

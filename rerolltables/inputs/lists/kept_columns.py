@@ -1,4 +1,4 @@
-"""The columns of a user's list that stay in the table as their own, and what they are called there."""
+"""Which of a user's own columns are copied to the table, and what they are called there."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace

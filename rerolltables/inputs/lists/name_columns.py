@@ -1,4 +1,4 @@
-"""Which columns tell apart the rows of their lists."""
+"""Find the columns that tell apart the rows of a user's list, like Build and Level."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The questions that a workbook of ours holds."""
+"""Read what a saved workbook asked, so that `refresh` can ask it again."""
 
 from collections.abc import Mapping
 from pathlib import Path

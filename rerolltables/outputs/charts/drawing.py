@@ -1,7 +1,10 @@
 """Draw a ChartPlan with matplotlib."""
 
+import logging
 import textwrap
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, BinaryIO
 
@@ -11,12 +14,12 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis, XAxis
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from rerolltables.engine.arrays import ceil_div
 from rerolltables.errors import some_of
 from rerolltables.outputs.charts.choosing import ChartPlan, Panel, Shape
-from rerolltables.outputs.charts.fonts import fonts_for, without_font_messages
 from rerolltables.outputs.colours import COLOURS
 from rerolltables.outputs.grids.grid import Grid, Key, show_key
 from rerolltables.remarks import warn
@@ -39,14 +42,14 @@ _STYLE: dict[Any, Any] = {
 
 def render(plan: ChartPlan, shape: Shape, file: BinaryIO | None, ending: str, dpi: int = 120) -> Figure:
     """Draw the chart, and save it in `file` if there is one."""
-    families, missing = fonts_for(_all_text(plan))
+    families, missing = _fonts_for(_all_text(plan))
     if missing and ending != "svg":  # an SVG holds text, which its viewer draws
         warn(
             f"no installed font has {some_of(sorted(missing))}, so the chart shows boxes in their place. "
             "Save it as .svg, which uses the fonts of whatever opens it."
         )
     undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
-    with mpl.rc_context(_STYLE | {"font.family": [*mpl.rcParams["font.family"], *families]}), without_font_messages():
+    with mpl.rc_context(_STYLE | {"font.family": [*mpl.rcParams["font.family"], *families]}), _without_font_messages():
         figure = _figure(plan, shape)
         if file:
             figure.savefig(file, format=ending, dpi=dpi, metadata=undated.get(ending, {}))
@@ -240,3 +243,41 @@ def _shared_label(grids: Sequence[Grid]) -> str:
     if set(names) <= {"lowhit", "mhit", "hihit"}:
         return "Margin on a hit, as a share of the highest roll"
     return "Margin in points" if all(name.endswith("_points") for name in names) else ", ".join(names)
+
+
+@contextmanager
+def _without_font_messages() -> Iterator[None]:
+    """Hide matplotlib's message for each missing character, and for each font that lacks a weight such as bold."""
+
+    def is_wanted(record: logging.LogRecord) -> bool:
+        return "Failed to find font weight" not in record.getMessage()
+
+    logger = logging.getLogger("matplotlib.font_manager")
+    logger.addFilter(is_wanted)
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
+            yield
+    finally:
+        logger.removeFilter(is_wanted)
+
+
+@_without_font_messages()
+def _fonts_for(text: str) -> tuple[list[str], set[str]]:
+    """Installed fonts for the characters that the default font lacks, such as Japanese, and those that none has."""
+    missing = _lacking(findfont(FontProperties()), {letter for letter in text if not letter.isspace()})
+    families = []
+    # The Last Resort font claims every character, but draws only boxes.
+    for family in sorted({font.name for font in fontManager.ttflist if not font.name.startswith("Last Resort")}):
+        if not missing:
+            break
+        still_missing = _lacking(findfont(FontProperties(family=[family])), missing)
+        if still_missing != missing:
+            families.append(family)
+            missing = still_missing
+    return families, missing
+
+
+def _lacking(font_path: str, letters: set[str]) -> set[str]:
+    glyphs = get_font(font_path).get_charmap()
+    return {letter for letter in letters if ord(letter) not in glyphs}

@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+import pickle
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -10,14 +11,13 @@ from typing import Any
 
 import pyarrow as pa
 
-from rerolltables.errors import InputError
+from rerolltables.errors import InputError, missing_extra
 from rerolltables.outputs.writing.write_parquet import write_blocks
 from rerolltables.rows.files.atomic import DRAFT_PREFIX, clear_dead_drafts, replacing, writing
 from rerolltables.rows.files.manifest import MANIFEST, finished_parts, part_path, read_manifest
 from rerolltables.rows.record import record_of
 from rerolltables.rows.stream import Stream
 from rerolltables.rows.sweep import Sweep
-from rerolltables.rows.workers.cluster import on_cluster
 from rerolltables.rows.workers.helper_processes import helper_pool
 from rerolltables.rows.workers.machine import check_disk
 from rerolltables.rows.workers.progress import progress_bar
@@ -26,6 +26,7 @@ from rerolltables.tables.declare.deferred import pq
 from rerolltables.version import VERSION
 
 _SYSTEM_FILES = (".ds_store", "desktop.ini", "thumbs.db")  # a file manager leaves these in any folder
+_TIMEOUT = 20  # seconds to wait for the scheduler, and for its first worker
 
 
 def write_parts(stream: Stream, folder: Path, size: int, scheduler: str | None) -> int:
@@ -43,7 +44,7 @@ def write_parts(stream: Stream, folder: Path, size: int, scheduler: str | None) 
         missing = [number for number in range(count) if number not in done]
         task = partial(_write_part, stream, folder.absolute(), count)
         if scheduler:
-            results: Iterator[int] = on_cluster(scheduler, task, missing)
+            results: Iterator[int] = _on_cluster(scheduler, task, missing)
         else:
             processes = stream.jobs if isinstance(stream.source, Sweep) else 1
             results = in_order(stack.enter_context(helper_pool(task, len(missing), processes)), missing, stream.jobs)
@@ -110,3 +111,42 @@ def _intact_parts(stream: Stream, folder: Path, present: list[int], count: int) 
                 intact.add(number)
             done(1)
     return intact
+
+
+def _on_cluster(address: str, task: Callable[[int], int], numbers: Sequence[int]) -> Iterator[int]:
+    """Hand numbered tasks to a Dask cluster, which schedules them and repeats the work of a worker that dies.
+
+    It connects now, and returns an iterator of the results, in any order. The tasks start when that is first read.
+    """
+    try:
+        from distributed import Client
+    except ImportError:
+        raise missing_extra("a cluster", "Dask", "dask") from None
+    try:
+        client = Client(address, timeout=_TIMEOUT, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    try:
+        client.wait_for_workers(1, timeout=_TIMEOUT)
+    except TimeoutError:
+        client.close()
+        raise InputError(f"the Dask scheduler at {address} has no workers") from None
+    return _results(client, task, numbers)
+
+
+def _results(client: Any, task: Callable[[int], int], numbers: Sequence[int]) -> Iterator[int]:
+    from distributed import KilledWorker, as_completed
+
+    with client:
+        # Send the task only once. As a future, the scheduler can recreate it if the worker that holds it dies.
+        shared = client.submit(pickle.loads, pickle.dumps(task), pure=False)
+        futures = as_completed(client.map(_run, numbers, task=shared, pure=False), loop=client.loop)
+        try:
+            for future in futures:
+                yield future.result()
+        except KilledWorker as error:
+            raise InputError(f"the cluster's workers keep dying; the finished parts are kept. {error}") from None
+
+
+def _run(number: int, task: Callable[[int], int]) -> int:
+    return task(number)

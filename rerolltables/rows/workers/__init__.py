@@ -1,1 +1,1 @@
-"""Running work on threads, helper processes or a cluster, and showing its progress."""
+"""Running work on threads or helper processes, and showing its progress."""
