@@ -1,4 +1,4 @@
-"""What "best" means. The Grid, `pivot` and the page all ask here."""
+"""Decide whether the highest or the lowest figure is best. The Grid, `pivot` and the page all use this."""
 
 from collections.abc import Sequence
 from typing import Literal
