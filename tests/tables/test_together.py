@@ -13,8 +13,8 @@ from tests import attack_oracle, oracle
 from tests.attack_oracle import fixed
 from tests.helpers import grid_rows
 from tests.roll_oracle import uniform
-from tests.tables.test_attack import CHOICES, ROLLS, assert_gain, by_side, gain_of, random_row
-from tests.tables.test_strike import exact_turn, random_attack
+from tests.tables.d20.test_strike import exact_turn, random_attack
+from tests.tables.wargames.test_attack import CHOICES, ROLLS, assert_gain, by_side, gain_of, random_row
 
 SQUADS = """Squad,Weapon,Attackers,A,BS,S,AP,D,Points
 Line,Rifles,8,2,3+,4,-1,1,120

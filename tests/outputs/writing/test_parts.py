@@ -1,9 +1,11 @@
 """Folders of parts, on this machine and on a local cluster."""
 
+import random
 import subprocess
 from pathlib import Path
 
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 
 import rerolltables as rt
@@ -101,3 +103,39 @@ def test_a_cluster_finishes_although_a_worker_is_killed(whole, monkeypatch):
 def test_a_scheduler_needs_a_folder_and_an_address(refused):
     assert "to a folder" in refused("fudge --scheduler tcp://127.0.0.1:1 -o t.parquet")
     assert "cannot reach" in refused("fudge --scheduler nonsense://127.0.0.1 -o parts/")
+
+
+def test_attribute_files_do_not_block_a_resume():
+    rows = rt.write(rt.blocks("faces"), "parts/")
+    Path("parts/part-00000.parquet").unlink()
+    for name in "._part-00000.parquet", ".__rerolltables.json":
+        Path("parts", name).write_bytes(b"\0\5\26\7")
+    assert rt.write(rt.blocks("faces"), "parts/") == rows
+    assert rt.read("parts/").equals(rt.faces())
+
+
+def test_a_flipped_bit_is_refused_and_the_command_mends_it(ok, refused):
+    ok("target -o parts/")
+    part, rng = Path("parts/part-00000.parquet"), random.Random(1)
+    sound, chunk = part.read_bytes(), pq.read_metadata(part).row_group(0).column(6)
+    for _ in range(6):
+        damaged = bytearray(sound)
+        damaged[chunk.data_page_offset + rng.randrange(100, chunk.total_compressed_size)] ^= 1 << rng.randrange(8)
+        part.write_bytes(damaged)
+        assert "checksum" in refused("query parts/")
+        ok("target -o parts/")
+        assert part.read_bytes() == sound
+
+
+@pytest.mark.parametrize("name", ["part-00000.parquet", "more.parquet"])
+def test_a_folder_being_read_is_not_written_into(ok, refused, name):
+    ok("fudge -o parts/")
+    assert "would be lost" in refused(f"query parts/ --where skill=0 -o parts/{name}")
+
+
+def test_a_file_managers_own_files_do_not_make_a_folder_foreign(ok):
+    Path("parts").mkdir()
+    Path("parts/desktop.ini").touch()
+    for _ in range(2):
+        ok("fudge -o parts/")
+    assert len(rt.read("parts")) == 270
