@@ -92,7 +92,7 @@ def gate(monkeypatch, after):
         closed = Path(folder, "closed")
         closed.touch()
         Path(folder, "sitecustomize.py").write_text(_GATE.format(closed=str(closed), after=after))
-        patch.setenv("PYTHONPATH", folder)
+        patch.setenv("PYTHONPATH", folder, prepend=os.pathsep)
         yield closed.unlink
 
 

@@ -47,7 +47,7 @@ def test_a_sliced_dataframe_does_not_keep_the_command_of_the_whole():
     assert record(rt.query(table))["command"].startswith("rerolltables target")
     for changed in table[:5], table.sort_values("psuccess", ignore_index=True), table.assign(modifier=3):
         claimed = record(rt.query(changed))
-        assert (claimed["command"], claimed["options"]) == ("", {"percentiles": "standard"})
+        assert (claimed["command"], claimed["options"]) == ("", {"percentiles": "standard", "tabletop": True})
 
 
 def test_arguments_as_pandas_and_numpy_give_them():

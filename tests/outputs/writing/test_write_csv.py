@@ -8,7 +8,7 @@ import rerolltables as rt
 
 
 def test_csv_is_plain_ascii_with_fixed_decimals(ok):
-    assert ok("target --offense-die 100 --offense-rerolls -0.5,0 --target 80,200 --points").splitlines() == [
+    assert ok("target --cogg --offense-die 100 --offense-rerolls -0.5,0 --target 80,200 --points").splitlines() == [
         "offense_die,offense_rerolls,target,modifier,low_face,ties,psuccess,mhit,lowhit,hihit,ehit,ptie,"
         "mhit_points,lowhit_points,hihit_points,ehit_points",
         "100,-0.5,80,0,0,lose,0.118616,0.099504,0.010000,0.180000,0.011803,0.006960,9.950413,1,18,1.180276",
@@ -28,9 +28,8 @@ def test_csv_is_plain_ascii_with_fixed_decimals(ok):
     ],
 )
 def test_unlikely_is_not_impossible(ok, decimals, least, most):
-    text = ok(
-        f"target --offense-die 100 --offense-rerolls -50,50 --target -1,50,100 --columns psuccess --decimals {decimals}"
-    )
+    rolls = "--cogg --offense-die 100 --offense-rerolls -50,50 --target -1,50,100"
+    text = ok(f"target {rolls} --columns psuccess --decimals {decimals}")
     certain, tiny, impossible, _, huge, _ = text.split()[1:]
     assert (float(certain), float(impossible), tiny, huge) == (1, 0, least, most)
 
