@@ -56,7 +56,9 @@ def test_each_workbook_has_a_live_pivot_whose_cells_equal_the_data(office):
 
 
 def test_both_csv_dialects_are_numbers_in_their_locale(office):
-    table = rt.target(offense_die="7,100", offense_rerolls="-2.5,0,2", target="0..120:30", modifier="-1,1")
+    table = rt.target(
+        offense_die="7,100", offense_rerolls="-2.5,0,2", target="0..120:30", modifier="-1,1", tabletop=False
+    )
     rt.write(table, "english.csv")
     rt.write(table, "german.csv", decimal_comma=True)
     for book in office(("english.csv", f"44,34,76,1,,{ENGLISH}"), ("german.csv", f"59,34,76,1,,{GERMAN}")):
