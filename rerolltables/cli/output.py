@@ -48,7 +48,7 @@ def deliver(stream: "Stream", options: dict[str, Any], output_options: OutputOpt
         if format_name(target) in ("csv", "tsv"):
             warn_if_long(target, rows)
         if stderr_is_terminal():
-            click.echo(f"Wrote {rows:,} rows to {target}.", err=True)
+            click.echo(f"Wrote {rows:,} row{'' if rows == 1 else 's'} to {target}.", err=True)
     elif options.get("scheduler"):
         raise needs_a_folder()
     elif destination(options["output"]) == SCREEN:

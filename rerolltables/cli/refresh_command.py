@@ -37,4 +37,4 @@ def refresh(file: str, options: tuple[str, ...]) -> None:
         del changes["keep_going"]
     rows, notes = refresh(file, changes | {"progress": stderr_is_terminal()})
     show_notes(notes)
-    click.echo(f"Wrote {rows:,} rows to {file}.", err=True)
+    click.echo(f"Wrote {rows:,} row{'' if rows == 1 else 's'} to {file}.", err=True)

@@ -95,6 +95,11 @@ def _drop_replaced_values(resolved: Resolved, request: Request) -> Resolved:
     """A column replaces a recorded value once it has no empty cell for that value to fill."""
     full = (cells for one in resolved.lists for cells in one.axis_cells if not cells.is_empty.any())
     replaced = request.recorded.intersection(name for cells in full for name in whole_axes(cells))
+    if replaced and any(one.side != side for one, side in zip(request.earlier, request.sides, strict=False)):
+        raise InputError(
+            f"on that side, the list would replace the workbook's {listed(sorted(replaced))}. Make a new table instead",
+            keywords=["list_sides"],
+        )
     given = {name: values for name, values in request.given.items() if name not in replaced}
     return replace(resolved, request=request._replace(given=given))
 

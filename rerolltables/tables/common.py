@@ -75,6 +75,7 @@ DISTRIBUTION = "distribution"  # the flag that gives a row for each amount of da
 
 def column_option(description: str) -> Option:
     """An option whose value is a header in the user's lists."""
+    description += " If two lists have that header, put the list's number first, like 2:Name."
     return Option(description, Text("Column", "", placeholder="COLUMN"), names_column=True)
 
 

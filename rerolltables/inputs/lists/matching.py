@@ -239,6 +239,8 @@ def _is_only_a_label(one: Columns, candidate: Candidate, candidates: Sequence[Ca
 def _described_sides(one: Columns, request: Request) -> frozenset[Side]:
     """A list with no axis of either side describes the attacker. So does a lone one that changes the roll."""
     sides = {request.kind.list_axes[name].side for name in one.axes} | {one.side}
+    if one.is_side_chosen and not one.side:
+        sides |= {"attacker", "defender"}
     if len(request.lists) == 1 and one.axes & {"modifier", "rerolls"}:
         sides.add("attacker")
     return frozenset(side for side in sides if side) or frozenset(["attacker"])

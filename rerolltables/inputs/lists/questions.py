@@ -95,6 +95,8 @@ def _refuse_unknown_headers(one: Columns, request: Request) -> None:
         advice = f"Each row is in one cell, like {quoted(headers[0])}. Split the rows with Text to Columns"
         raise InputError(f"no column is an axis of {kind.name}. {advice}")
     for header, reason in one.passed_over.items():
+        if not reason:
+            raise InputError(f"it is said to describe the {one.side}, and it has only the other side's columns")
         raise InputError(f"its only axis is the column {header}, which is not used because {reason}")
     likely = ((name, _likely_column([one], name, axis, request)) for name, axis in kind.axes.items())
     remedies = [_is_axis(name, header, f"If {header} is {name}") for name, header in likely if header]
