@@ -23,11 +23,11 @@ class Cell(NamedTuple):
 
 
 class Remedy(NamedTuple):
-    """One step that settles a mistake: giving a keyword."""
+    """One step that settles a mistake: giving a keyword, or leaving one out."""
 
     purpose: str  # the start of its sentence, like "If it is the bonus"
     keyword: str
-    value: str | bool | None = None  # True for a flag, and None if the value is for the user to choose
+    value: str | bool | None = None  # True for a flag, False to leave it out, and None if the user is to choose
     column: str = ""  # the header of the column that it is about, if any
 
 
@@ -43,6 +43,8 @@ class Wording:
             return f"write {remedy.value}"
         if remedy.value is None:
             return f"give {remedy.keyword}="
+        if remedy.value is False:
+            return f"leave out {remedy.keyword}"
         value = json.dumps(remedy.value, ensure_ascii=False) if isinstance(remedy.value, str) else remedy.value
         return f"add {remedy.keyword}={value}"
 

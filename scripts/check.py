@@ -32,12 +32,12 @@ def run_quietly(*command: str | Path) -> Result:
     return Result("FAILED", done.stdout) if done.returncode else Result("passed")
 
 
-def run_eslint() -> Result:
-    """Lint the JavaScript. ESLint is installed again only when the lock file has changed."""
+def check_javascript() -> Result:
+    """Lint and test the JavaScript. Its tools are installed again only when the lock file has changed."""
     npm = shutil.which("npm")
     if npm is None:
         verdict = "FAILED" if os.environ.get("CI") else "skipped"
-        return Result(verdict, "npm is not on the PATH. Install Node.js 20 or later to lint the JavaScript.")
+        return Result(verdict, "npm is not on the PATH. Install Node.js 20 or later to check the JavaScript.")
 
     stamp = ROOT / "node_modules" / ".installed"
     wanted = hashlib.sha256((ROOT / "package-lock.json").read_bytes()).hexdigest()
@@ -46,14 +46,15 @@ def run_eslint() -> Result:
         if installation.verdict != "passed":
             return installation
         stamp.write_text(wanted)
-    return run_quietly(npm, "run", "--silent", "lint")
+    linting = run_quietly(npm, "run", "--silent", "lint")
+    return run_quietly(npm, "test", "--silent") if linting.verdict == "passed" else linting
 
 
 def run_linters() -> dict[str, Result]:
     results = {}
     for name, (program, *arguments) in PYTHON_LINTERS.items():
         results[name] = run_quietly(PYTHON.with_name(program), *arguments)
-    results["ESLint"] = run_eslint()
+    results["JavaScript"] = check_javascript()
     return results
 
 

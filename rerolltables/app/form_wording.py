@@ -27,6 +27,8 @@ class FormWording(Wording):
             return f"choose “your own” over the column {remedy.column}"
         if remedy.value is None:
             return f"fill in “{label}”"
+        if remedy.value is False:
+            return f"empty “{label}”"
         return f"tick “{label}”" if remedy.value is True else f"give {remedy.value} under “{label}”"
 
     def _menu_choice(self, name: str, columns: str, header: str) -> str:

@@ -41,7 +41,8 @@ def events_of(task: str, asked: Mapping[str, Any], lists: Sequence[str]) -> Iter
             yield from _table_events(task, table, asked)
     except InputError as error:
         message = FormWording(table.form).message(error) if table else str(error)
-        yield _event("mistake", message=message, fields=[DICE if name == TABLETOP else name for name in error.keywords])
+        fields = [] if error.cells else [DICE if name == TABLETOP else name for name in error.keywords]
+        yield _event("mistake", message=message, fields=fields)
     except MemoryError:
         yield _event("mistake", message="There is not enough memory for this. Use fewer values.", fields=[])
     except OSError as error:

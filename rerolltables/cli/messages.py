@@ -20,6 +20,8 @@ class CommandWording(Wording):
         option = option_name(remedy.keyword)
         if remedy.value is None:
             return f"give {option}"
+        if remedy.value is False:
+            return f"leave out {option}"
         return f"add {command_line([option, remedy.value]) if isinstance(remedy.value, str) else option}"
 
 

@@ -24,10 +24,13 @@ def asked(fields, lists=0):
     values = dict(fields)
     selection = {name: [values.pop(name)] for name in ("where", "sort", "columns") if name in values}
     selection |= {name: values.pop(name) for name in ("nearest", "vary") if name in values}
+    if "dice_rules" in values:
+        values["tabletop"] = values.pop("dice_rules") == "physical"
+    output = {"decimals": values.pop("decimals", None), "decimalComma": values.pop("decimal_comma", False)}
     own = {name: values.pop(name) for name in ("table", "keep_going", "encoding") if name in values}
     rest = {name: values.pop(name) for name in ("format", "choices", "filter", "view", "sources") if name in values}
     question = {**own, "values": values, "selection": selection, "lists": [{}] * lists}
-    return {"question": question, "sources": [{}] * lists, **rest}
+    return {"question": question, "sources": [{}] * lists, "output": output, **rest}
 
 
 @contextmanager

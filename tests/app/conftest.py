@@ -4,6 +4,8 @@ import pytest
 
 from scripts.running_app import running_app
 
+pytest.register_assert_rewrite("tests.app.walk")
+
 
 @pytest.fixture(scope="session")
 def app_folder(tmp_path_factory):

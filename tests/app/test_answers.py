@@ -17,19 +17,21 @@ from rerolltables.app.worker_process import OUTPUT_FOLDER
 from rerolltables.inputs import resolve
 from rerolltables.inputs.reading.read_any import read_sheet
 from rerolltables.tables.kinds import KINDS
+from tests.app.client import asked
 from tests.helpers import every_table
 
 WEAPON = "Weapon,A,BS,S,AP,D,Keywords\nGun,2,3,8,2,d6,"
 
 
-def check(table, *lists, **typed):
-    """The last event of each kind, for a form that has its starting values except for those typed."""
+def check(table, *lists, task="check", **typed):
+    """The last event of each kind. A form without lists has its starting values, except for those typed."""
     names = ["Pasted list", "Second pasted list"][: len(lists)]
     for name, text in zip(names, lists, strict=True):
         Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
-    fields = form_of(KINDS[table]).texts_at({}) | typed | {"table": table}
+    starts = {} if lists else form_of(KINDS[table]).texts_at({})
+    fields = {name: text for name, text in (starts | typed).items() if text}
     shutil.rmtree(OUTPUT_FOLDER, ignore_errors=True)
-    events = events_of("check", {name: [text] for name, text in fields.items()}, names)
+    events = events_of(task, asked(fields | {"table": table}, len(lists)), names)
     return {event["event"]: event for event in map(json.loads, events)}
 
 
@@ -42,7 +44,11 @@ def said(events):
 def rows_at(address):
     parts = urlsplit(address)
     fields = {"table": parts.path.split("/")[-1], **dict(parse_qsl(parts.query))}
-    request = TableRequest({name: [text] for name, text in fields.items()}, [])
+    return rows_of({name: text for name, text in fields.items() if name != "given"})
+
+
+def rows_of(fields):
+    request = TableRequest(asked({name: text for name, text in fields.items() if text}), [])
     return request.stream().collect(lambda rows: None).to_pylist()
 
 
@@ -81,10 +87,10 @@ def test_a_rolls_own_rerolls_move_to_their_field():
 
 def test_the_forms_examples_never_fill_the_gaps_of_a_list():
     builds = "Character,Dmg,# Attacks\nAda,d8+4,2\nBo,2d6+5,1\n"
-    untouched = check("strike", builds)
-    assert "missing column bonus" in said(untouched) and "bonus" in untouched["lists"]["cleared"]
-    typed = said(check("strike", builds, bonus="6"))
-    assert "missing" not in typed and "onus 6;" in typed and "Armor 10..20 (an example)" in typed
+    (arrived,) = check("strike", builds, task="arrive", bonus="5", armor="15", rerolls="0, 1")["arrived"]["lists"]
+    assert "bonus" in arrived["clears"] and not {"armor", "rerolls"} & set(arrived["clears"])
+    assert "missing column bonus" in said(check("strike", builds))
+    assert "for every row: Bonus 6; Armor 15." in said(check("strike", builds, bonus="6", armor="15"))
 
 
 def test_each_list_is_read_once_for_a_screen(monkeypatch):
@@ -110,9 +116,14 @@ def test_each_list_is_read_once_for_a_screen(monkeypatch):
         ("check", ["Name,Roll\nZoë Müller,d20\n".encode("cp1252")], {"encoding": "utf-8"}, "“Encoding”"),
         ("check", [], {"vary": "target"}, "“Nearest chance”"),
         ("contest", ["Defense Rerolls\n1\n"], {}, "under “Defense”"),
-        ("opposed", ["offense_die,offense_rerolls,low_face\n20,0,0\n"], {}, "choose “your own”"),
+        (
+            "opposed",
+            ["offense_die,offense_rerolls,low_face\n20,0,0\n"],
+            {"dice_rules": "physical"},
+            "choose “your own”",
+        ),
         ("opposed", ["Offense,percentiles\nd20,inner\n"], {}, "fill in “Percentiles”"),
-        ("target", [], {"offense_die": "5000", "target": ""}, "all would be 1..5000"),
+        ("target", [], {"offense_die": "5000", "target": "", "dice_rules": "physical"}, "all would be 1..5000"),
         ("hand", [], {"roll": "3d6 vs 2d6"}, "2d6 under “Against”"),
         ("hand", [], {"goal": "large straight"}, "Write run>=5"),
         ("hand", [], {"goal": "straight"}, "Write run>=5"),
@@ -128,7 +139,7 @@ def test_messages_are_in_the_forms_words(table, lists, typed, expected):
 
 @every_table
 def test_no_field_or_note_mentions_an_option(name):
-    events = check(name, dice_rules="cogg")
+    events = check(name)
     data = events["table"]["data"]
     words = [said(events), data["notes"], data["details"], *(column["description"] for column in data["columns"])]
     assert not re.search("--[a-z]", " ".join(words))
@@ -161,9 +172,8 @@ def test_a_page_of_every_throw_has_the_chance_before_rolling_and_opens_on_a_choi
 
 def test_the_other_questions_open_on_rows_of_their_tables():
     for question in KINDS["hand"].presentation.other_questions:
-        fields = {"table": "hand", **question.fields}
-        rows = TableRequest({name: [text] for name, text in fields.items()}, []).stream().collect(lambda rows: None)
-        assert question.opens_at in [{name: str(row[name]) for name in question.opens_at} for row in rows.to_pylist()]
+        rows = rows_of({"table": "hand", **question.fields})
+        assert question.opens_at in [{name: str(row[name]) for name in question.opens_at} for row in rows]
 
 
 def test_a_form_comes_filled_in_before_its_script_runs():

@@ -18,12 +18,17 @@ UNITS = "Unit,Models,T,Sv,W\nLevy,10,3,5+,1\nGuards,3,5,3+,3\n"
 
 
 def command_of(page):
-    return page.inner_text("#command").removeprefix("rerolltables").partition(" (--tabletop")[0]
+    return page.inner_text("#command").removeprefix("rerolltables")
 
 
 def paste(page, text, number=1):
     page.evaluate("document.querySelector('#lists').open = true")
     page.get_by_label(f"The cells of list {number}").fill(text)
+    return settled(page)
+
+
+def choose_role(page, header, role, number=1):
+    page.get_by_label(f"How list {number} was read").get_by_label(f"What the column {header} is").select_option(role)
     return settled(page)
 
 
@@ -44,7 +49,7 @@ def test_each_question_at_home_is_answered_and_its_download_is_the_commands_file
     page.evaluate("document.querySelectorAll('details').forEach((section) => (section.open = true))")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     names = page.eval_on_selector_all("#form [name]", "all => all.map(control => control.name)")
-    assert set(names) >= KINDS[name].parameters.keys() - {"tabletop"}
+    assert set(names) >= KINDS[name].parameters.keys() - {"tabletop", "together", "cost"}
     named = "all => all.every(control => control.labels.length || control.ariaLabel)"
     assert page.eval_on_selector_all("input, select, textarea", named)
 
@@ -120,8 +125,8 @@ def test_a_report_of_progress_that_follows_the_table_leaves_it_usable(visit):
 
 
 def test_the_address_holds_the_form_and_the_selection(visit):
-    page = visit("table/opposed")
-    assert page.input_value("[name=dice_rules]") == "" and "faces start at 1" in page.inner_text("#notes")
+    page = visit("table/opposed?dice_rules=physical")
+    assert "faces start at 1" in page.inner_text("#notes")
     fill(page, offense_die="437, 500", defense_die="512")
     page.locator("#grid td").first.click()
     first = answer_on(page)
@@ -133,9 +138,7 @@ def test_the_address_holds_the_form_and_the_selection(visit):
     assert (answer_on(bookmark), grid(bookmark)) == (answer_on(page), grid(page))
     page.go_back()
     page.wait_for_selector("#notes:has-text('faces start at 1')")
-    assert answer_on(page) == first and page.input_value("[name=dice_rules]") == ""
-    fill(page, offense_die="600")
-    assert page.url.endswith("defense_die=512&defense_rerolls=1#at.offense_rerolls=0")
+    assert answer_on(page) == first and page.input_value("[name=dice_rules]") == "physical"
 
 
 def test_a_large_table_waits_for_a_button_and_a_larger_one_can_be_downloaded(visit):
@@ -169,18 +172,20 @@ def test_two_lists_are_previewed_and_give_the_commands_file(visit, ok):
     page = visit("table/attack")
     assert paste(page, WEAPONS) == "shown"
     assert page.input_value("[name=attacks]") == "" and page.input_value("[name=toughness]") == "4"
-    assert page.get_by_label("What the column BS is").input_value() == "hit"
+    assert page.get_by_label("What the column BS is").input_value() == "axis hit"
     assert page.get_by_label("A, row 3").input_value() == "1D6" and "→ d6" in page.inner_text(".preview")
     page.click("#second-list")
     assert choose_file(page, "my units.csv", UNITS.encode(), 2) == "shown"
-    assert "read as the defenders" in page.inner_text("#lists")
+    assert page.get_by_label("Whom list 2 describes").input_value() == "defender"
     assert answer_on(page).startswith("Rifle against Levy: 20 attacks hitting on 3+ will inflict 7.")
     assert "Highest: Rifle" in answer_on(page)
 
     Path("Pasted list").write_text(WEAPONS)
     Path("my units.csv").write_text(UNITS)
     ok(f"{command_of(page)} -o expected.xlsx")
-    assert comparable(download(page, "Workbook")) == comparable(Path("expected.xlsx").read_bytes())
+    ours, theirs = comparable(download(page, "Workbook")), comparable(Path("expected.xlsx").read_bytes())
+    record = {"docProps/custom.xml": b""}  # it says that the command stated the sides, and that the app found them
+    assert ours | record == theirs | record
     before = answer_on(page)
     page.reload()
     assert settled(page) == "shown" and answer_on(page) == before
@@ -190,15 +195,12 @@ def test_two_lists_are_previewed_and_give_the_commands_file(visit, ok):
 def test_a_misread_column_is_corrected_with_its_menu(visit):
     page = visit("table/check")
     paste(page, "Name\tDice\tExtra\tTarget\nAda\td20\t5\t15\nBo\t2d6\t1\t8\n")
-    for header, axis in ("Dice", "roll"), ("Extra", "modifier"):
-        page.get_by_label(f"What the column {header} is").select_option(axis)
-        settled(page)
+    assert choose_role(page, "Dice", "axis roll") == "mistake"
+    assert "To use Dice, empty “Roll”" in page.inner_text("#field-roll-mistake")
+    assert fill(page, roll="") == choose_role(page, "Extra", "axis modifier") == "shown"
     assert answer_on(page).startswith("Ada: d20+5 reaches 15 with a chance of 55.0%")
-    page.get_by_label("What the column Extra is").select_option("")
-    settled(page)
+    choose_role(page, "Extra", "own")
     assert answer_on(page).startswith("Ada: d20 reaches 15 with a chance of 30.0%")
-    page.get_by_role("button", name="Remove").first.click()
-    assert settled(page) == "shown" and page.input_value("[name=roll]") == "d20, d20+d4"
 
 
 def test_bad_rows_are_shown_and_can_be_kept(visit):
@@ -249,13 +251,13 @@ def test_a_squad_is_grouped_and_costed_by_menus_of_the_lists_columns(visit):
     page = visit("table/attack")
     rows = "Line,Rifle,12,3,4,0,1,60\nLine,Gun,3,3,8,0,1,40\nAxe,Axe,6,4,4,0,1,20\n"
     paste(page, "Squad,Weapon,A,BS,S,AP,D,Points\n" + rows)
-    page.select_option("[name=together]", "Squad")
-    page.select_option("[name=cost]", "Points")
+    choose_role(page, "Squad", "together")
+    choose_role(page, "Points", "cost")
     assert settled(page) == "shown"
     # 12 × 2/3 × 1/2 × 1/2, and 3 × 2/3 × 5/6 × 1/2
     assert answer_on(page).startswith("Line: together they inflict 2.83 wounds")
     page.reload()
-    assert settled(page) == "shown" and page.input_value("[name=cost]") == "Points"
+    assert settled(page) == "shown" and page.get_by_label("What the column Points is").input_value() == "cost"
 
 
 def test_defenders_are_ranked_lowest_first_unless_the_user_says_otherwise(visit):

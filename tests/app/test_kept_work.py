@@ -34,7 +34,7 @@ def edit(page, label, text):
 def test_a_choice_belongs_to_its_list_and_remove_can_be_undone(visit):
     page = visit("table/strike")
     paste(page, BUILDS)
-    page.get_by_label("What the column Extra is").select_option("+damage")
+    page.get_by_label("What the column Extra is").select_option("part damage")
     assert settled(page) == "shown" and "2d6+4" in answer_on(page)
     page.click("#second-list")
     assert paste(page, "Monster\tAC\nOgre\t15\nRat\t10\n", 2) == "shown"
@@ -63,11 +63,11 @@ def test_back_undoes_an_edit_and_a_removal_of_a_list(visit):
         assert settled(page) == "shown" and answer_on(page) == answer
 
 
-def test_a_workbook_that_was_filtered_opens_with_its_filter_in_the_boxes(visit, ok):
-    ok('check --roll d20 --where "target>5 and psuccess>=39.995% and psuccess<=60.55%" -o mine.xlsx')
+def test_a_workbook_that_was_filtered_opens_with_its_filter_in_the_boxes(visit):
+    content = download(visit("table/check?roll=d20&where=target>5#min=40&max=60.5"), "Workbook")
     page = visit("table/check")
-    page.evaluate(DROP, ["mine.xlsx", list(Path("mine.xlsx").read_bytes())])
-    page.wait_for_selector("#filtered:has-text('psuccess>=39.995% and psuccess<=60.55%')", state="attached")
+    page.evaluate(DROP, ["mine.xlsx", list(content)])
+    page.wait_for_selector("#filtered:has-text('from 40% to 60.5%')")
     assert [page.input_value(field) for field in ("#min", "#max", "[name=where]")] == ["40", "60.5", "target>5"]
 
 
@@ -79,7 +79,7 @@ def test_close_the_browser_restart_the_app_and_change_one_weapon(browser):
         page = context.new_page()
         page.goto(f"{app.address}table/attack")
         paste(page, WEAPONS.replace("\tS\t", "\tPower\t"))
-        page.get_by_label("What the column Power is").select_option("strength")
+        page.get_by_label("What the column Power is").select_option("axis strength")
         page.click("#second-list")
         choose_file(page, "units.csv", UNITS.encode(), 2)
         page.fill("#work-name", "Saturday")
@@ -113,7 +113,7 @@ def test_a_list_replaces_what_was_typed_and_a_typed_starting_value_fills_a_gap(v
     page = visit("table/strike")
     fill(page, bonus="11")
     assert paste(page, "Build\tBonus\tDamage\nAxe\t7\td12\nBow\t\td8\n") == "mistake"
-    assert page.input_value("[name=bonus]") == "" and "Bonus 11" in page.inner_text("#replaced")
+    assert page.input_value("[name=bonus]") == "" and "Bonus 11" in page.inner_text("#list-notice")
     assert fill(page, bonus="5") == "shown" and "count as 5" in page.inner_text("#assumed")
 
 
@@ -178,3 +178,22 @@ def test_the_folder_of_a_killed_app_is_removed_by_the_next(monkeypatch, tmp_path
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     Jobs().close()
     assert alive.exists() and not dead.exists()
+
+
+def kept_names(page):
+    return page.evaluate(
+        "import('/app/scripts/shelf.js').then(async ({ allWork }) => (await allWork()).map((kept) => kept.name))"
+    )
+
+
+def test_removing_a_list_or_using_an_older_tab_loses_no_work(visit):
+    newer = visit("table/check?rerolls=0&target=15")
+    paste(newer, "Name\tRoll\nMonday\td20\n")
+    older = visit(newer.url.split("/", 3)[3])
+    edit(newer, "Name, row 2", "Tuesday")
+    older.locator("#grid td").first.click()
+    edit(older, "Roll, row 2", "d30")
+    assert "as a copy" in older.inner_text("#list-notice")
+    newer.get_by_role("button", name="Remove").first.click()
+    settled(newer)
+    assert {"Monday", "Tuesday"} <= set(kept_names(newer))

@@ -64,7 +64,7 @@ def test_so_has_a_squad_whose_ranking_follows_the_cells(visit):
         page,
         "Squad\tA\tBS\tS\tAP\tD\tPoints\nLine\t12\t3\t4\t0\t1\t90\nLine\t3\t3\t8\t0\t1\t60\nScouts\t6\t4\t4\t0\t1\t20\n",
     )
-    for header, option in ("Squad", "=together"), ("Points", "=cost"):
+    for header, option in ("Squad", "together"), ("Points", "cost"):
         page.get_by_label(f"What the column {header} is").select_option(option)
         assert settled(page) == "shown"
     assert "Highest: Scouts, at 3.75" in answer_on(page) and page.locator("#grid .best").all_inner_texts() == ["3.75"]
@@ -84,15 +84,13 @@ def test_the_downloads_follow_the_filter(visit, ok):
     assert download(page, "CSV").decode() == ok(command_of(page)) and ok(command_of(page)).count("\n") == count + 1
 
 
-def test_a_starting_value_gives_way_to_what_is_typed(visit):
+def test_a_value_in_a_field_counts_whoever_put_it_there(visit):
+    page = visit("table/fight")
+    assert fill(page, foe_hp="22") == "shown" and "81.5%" in answer_on(page) and "93.7%" in answer_on(page)
     page = visit("table/strike")
     page.click("#more summary")
-    fill(page, roll="d20+7")
-    assert answer_on(page).startswith("1 attack at +7 for d8+3 will hit armor 15 with a chance of 65.0%")
-    fill(page, bonus="5")
-    assert answer_on(page).startswith("1 attack at +12 ")
-    fill(page, roll="", dc="15")
-    assert answer_on(page).startswith("With DC 15 against a save of +0") and "Armor" not in str(grid(page))
+    assert fill(page, dc="15") == "mistake" and page.input_value("[name=armor]") == "10..20"
+    assert fill(page, armor="", bonus="") == "shown" and answer_on(page).startswith("With DC 15 against a save of +0")
 
 
 def test_keywords_with_commas_all_apply(visit):
@@ -149,3 +147,53 @@ def test_a_graph_of_one_point_is_drawn(visit, width):
     assert page.locator("#distribution-graph .series").count() == 1
     page.type("#rolls", "d6")
     page.wait_for_selector("#lines strong:text-is('10.50')")
+
+
+def test_the_box_shows_every_total_and_back_restores_its_switch(visit):
+    page = visit("?rolls=2d6*100")
+    assert page.locator("#quick .series rect").count() == 11
+    assert read_at(page, "#quick", 6) == "Total exactly 700: 16.7%"
+    page.get_by_label("at least").check()
+    page.go_back()
+    page.wait_for_selector("#quick svg:has-text('Chance of exactly')")
+    assert page.get_by_label("exactly", exact=True).is_checked()
+
+
+def test_a_cancelled_answer_does_not_look_current(visit):
+    page = visit()
+    page.route("**/job/answer", lambda route: None)  # it is never answered
+    page.fill("#rolls", "3d6")
+    page.get_by_role("button", name="Cancel").click()
+    assert page.inner_text("#mistake") == "Cancelled." and page.locator("#quick.stale").count()
+
+
+def test_advice_keeps_the_stock_and_no_menu_leads_to_a_missing_row(visit):
+    page = visit("table/sequence#at.rerolls=1")
+    page.evaluate("document.querySelector('#more').open = true")
+    page.check("[name=advice]")
+    assert settled(page) == "shown" and "1 reroll" in answer_on(page) and "68.6%" in answer_on(page)
+    for name in page.eval_on_selector_all(
+        "#menus select", "all => all.filter(one => one.offsetParent).map(o => o.name)"
+    ):
+        for index in range(page.locator(f"[name='{name}'] option").count()):
+            page.select_option(f"[name='{name}']", index=index)
+            assert "no row" not in answer_on(page)
+
+
+@pytest.mark.parametrize(
+    ("address", "expected"),
+    [
+        ("table/strike?bonus=7&damage=d8&armor=15&rerolls=0&attacks=2", "will each hit"),
+        ("table/opposed?offense_die=d437(1x)", "Write its size alone"),
+        ("table/pool?dice=2d6", "like 2 for 2d6"),
+        ("?rolls=3d6, 2d10", "2d10"),
+    ],
+)
+def test_what_is_typed_is_read_or_the_message_says_what_to_type(visit, address, expected):
+    page = visit(address)
+    assert expected in " ".join(page.locator("#sentence, #lines, .mistake").all_inner_texts())
+
+
+def test_a_score_and_a_chance_each_show_their_own_result(visit):
+    page = visit("table/hand?roll=3d6&goal=total, set>=2&throw=1 2 6")
+    assert all(page.locator("#grid td").all_inner_texts())

@@ -40,7 +40,7 @@ def test_every_format_is_the_commands_file(app, ok, ending):
     assert comparable(ours) == comparable(Path(f"check.{ending}").read_bytes())
 
 
-def test_dice_are_physical_unless_cogg_is_chosen(app):
+def test_a_d20_is_physical_unless_cogg_is_chosen(app):
     fields = {"table": "opposed", "offense_die": "20", "defense_die": "20", "columns": "psuccess", "format": "csv"}
     fields |= {"offense_rerolls": "0", "defense_rerolls": "0"}
     assert file_from(app, "download", fields) == b"psuccess\n0.475000\n"  # 190 of 400
@@ -77,7 +77,7 @@ def test_it_listens_on_loopback_only_and_sends_a_strict_policy(app):
 
 @pytest.mark.parametrize("host", ["dice.example", "dice.example:{port}", "127.0.0.1", "127.0.0.1:1"])
 def test_a_wrong_host_is_refused(app, host):
-    for path, fields in ("/", None), ("/scripts/dom.js", None), ("/job/check", SMALL):
+    for path, fields in ("/", None), ("/app/scripts/home.js", None), ("/job/check", SMALL):
         status, text = ask(app, path, fields, headers={"Host": host.format(port=app.port)})
         assert status == 403 and "Host is not this app's own" in text
     assert ask(app, "/", headers={"Host": f"localhost:{app.port}"})[0] == 200
@@ -105,14 +105,16 @@ def test_no_field_names_a_file_or_a_cluster(app, app_folder):
     mine = Path("mine.csv").resolve()
     mine.write_text("roll,target,note\nd6,4,private\n")
     Path("mine.toml").write_text('format_version = 1\n[[table]]\ntable = "faces"\n')
-    ignored = {"rows_from": str(mine), "output": str(mine.with_name("out.csv")), "scheduler": "x", "jobs": "x"}
-    assert job(app, "check", SMALL | ignored)["summary"]["command"].endswith("--target 18")
+    for name in "rows_from", "output", "scheduler", "jobs":
+        assert job(app, "check", SMALL | {name: str(mine)}).keys() == {"mistake", "done"}
     assert "unknown recipe" in job(app, "set", {"recipe": str(Path("mine.toml").resolve())})["mistake"]["message"]
     assert "unknown format" in job(app, "download", SMALL | {"format": "csv/../x.csv"})["mistake"]["message"]
     upload = [(str(mine), b"roll,target\nd8,4\n")]
     assert "private" not in json.dumps(job(app, "check", {"table": "check"}, upload)) and "private" in mine.read_text()
-    assert "not the name of a sheet" in job(app, "check", SMALL | {"sheet": "a/b"}, upload)["mistake"]["message"]
-    assert ask(app, "/scripts/../render_html.py")[0] == 404
+    on_a_sheet = SMALL | {"sources": [{"sheet": "a/b"}]}
+    assert "not the name of a sheet" in job(app, "check", on_a_sheet, upload)["mistake"]["message"]
+    for path in "/app/scripts/../routes.py", "/app/routes.py", "/outputs/web/scripts/../render_html.py":
+        assert ask(app, path)[0] == 404
 
 
 def test_a_billion_rows_are_refused_with_the_cause(app):
@@ -178,7 +180,7 @@ def test_a_second_start_opens_the_first_and_a_taken_port_is_explained(app, ok, r
     wait_until(lambda: opened == [app.address])
     with socket.socket() as other_program:
         other_program.bind(("127.0.0.1", 0))
-        assert "Choose another with --port" in refused(f"app --port {other_program.getsockname()[1]} --no-browser")
+        assert "To choose another, give --port" in refused(f"app --port {other_program.getsockname()[1]} --no-browser")
 
 
 def test_no_other_command_imports_the_app_and_its_server_loads_no_numpy():

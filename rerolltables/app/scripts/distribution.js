@@ -26,8 +26,11 @@ export class DistributionGraph {
     const way = isInTime ? "byThen" : Object.hasOwn(WAYS, wanted) ? wanted : "exactly";
     this.ways.hidden = isInTime;
     for (const radio of this.ways.querySelectorAll("input")) radio.checked = radio.value === way;
-    // A line passes over the totals that only other rolls can make.
-    const valuesOf = (curve) => curve[way].map((chance) => (way === "exactly" && !chance ? NaN : chance));
+    // A line passes over the totals that only other rolls can make, and lies at 0 outside its own.
+    const valuesOf = ({ [way]: chances }) => {
+      const [first, last] = [chances.findIndex(Boolean), chances.findLastIndex(Boolean)];
+      return chances.map((chance, at) => (way === "exactly" && !chance && first < at && at < last ? NaN : chance));
+    };
     const hasHits = curves.some((curve) => curve.isHit);
     const named = (curve, at) => `${curves.length > 1 ? `${curve.name} ` : ""}${shownChance(curve[way][at], 1)}`;
     const place = isInTime ? `By ${label.toLowerCase()}` : `${label} ${WAYS[way]}`;

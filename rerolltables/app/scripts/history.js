@@ -35,7 +35,7 @@ export async function recall(form, { isLoading }) {
   const view = Object.fromEntries(hash);
   const entry = history.state?.entry ?? large.get(history.state?.key);
   const kept = search.has("work") && (isLoading || !entry) ? await findWork(search.get("work")) : undefined;
-  const isKeptNewer = kept && kept.writer !== writer && kept.revision > entry?.work?.revision;
+  const isKeptNewer = kept && kept.writer !== writer && kept.revision && kept.revision !== entry?.work?.revision;
   if (entry && !isKeptNewer) return { ...entry, view };
   if (kept?.table === form.table) {
     const state = stateOf(kept, form);

@@ -1,7 +1,8 @@
 // When a state is kept, and as what. These functions are pure; shelf.js does the storing.
 //
-// A kept piece of work is { version, id, revision, writer, table, name, saved, state }. `revision` counts its edits,
-// and `writer` is the tab that made the last. A table's form without lists is kept too, as it was last changed.
+// A kept piece of work is { version, id, revision, writer, table, name, saved, state }. `revision` is an id of its
+// last edit, and `writer` is the tab that made that. A count would not do, since deleted work can be kept again.
+// A table's form without lists is kept too, as it was last changed.
 
 import { newWork } from "./state.js";
 
@@ -13,15 +14,15 @@ export function idOf(state) {
 
 // What to write, given what is `stored` under the state's id. It is null if nothing is to be written.
 //
-// Only an edit changes kept work. An edit of anything but its latest revision is kept as a copy, under `spareId`.
+// Only an edit changes kept work. An edit of anything but its latest revision is kept as a copy. `spareId` is new.
 export function toKeep(stored, state, { isEdit, spareId }) {
   const isLatest = !stored || !state.work || (stored.revision ?? 0) === state.work.revision;
-  if (!isEdit)
-    return stored?.version === VERSION && state.work && isLatest
-      ? { ...stored, state: { ...stored.state, view: state.view } }
-      : null;
+  if (!isEdit) {
+    const isShown = stored?.version === VERSION && state.work && isLatest;
+    return isShown ? { ...stored, state: { ...stored.state, view: state.view } } : null;
+  }
   const base = isLatest ? state.work : { ...newWork(spareId), name: state.work.name && `${state.work.name} (copy)` };
-  const work = base && { ...base, revision: base.revision + 1 };
+  const work = base && { ...base, revision: spareId };
   const kept = { ...state, work, notice: null };
   return { version: VERSION, id: idOf(kept), revision: work?.revision ?? 0, table: state.table, state: kept };
 }

@@ -121,7 +121,7 @@ export function listsRead(state, form, asked, read) {
   const cleared = form.fields.filter(
     ({ name }) => names.includes(name) && state.fields[name] && state.fields[name] === asked.fields[name],
   );
-  const words = cleared.map(({ name, label }) => `${label} ${state.fields[name]}`);
+  const words = cleared.map(({ name, label }) => `${label} ${state.fields[name].replaceAll("_", " ")}`);
   const notice = words.length ? { text: `Your list takes the place of these fields: ${words.join("; ")}.` } : null;
   const fields = withoutEmpty({ ...state.fields, ...Object.fromEntries(cleared.map(({ name }) => [name, ""])) });
   return { ...state, lists, fields, notice: notice ?? state.notice };

@@ -94,6 +94,8 @@ class _RecipeWording(Wording):
             return super().step(remedy)
         if remedy.value is None:
             return f"add a line for {key}"
+        if remedy.value is False:
+            return f"remove the line for {key}"
         return f"add the line {key} = {json.dumps(remedy.value, ensure_ascii=False)}"
 
 

@@ -104,7 +104,8 @@ def _check_only_column(name: str, cells: AxisCells, headers: Mapping[str, str], 
             f"the columns {headers[name]} and {header} both give {name}", keywords=[name], remedies=[remedy]
         )
     if setting.source == "option" and not cells.is_empty.any():
-        raise InputError(f"{name} is both a column here and an option; drop one", keywords=[name], remedies=[remedy])
+        remedies = [Remedy(f"To use {header}", name, False), remedy]
+        raise InputError(f"{name} is both a column here and an option", keywords=[name], remedies=remedies)
 
 
 def _filler(name: str, kind: Kind, setting: Setting, is_output: bool) -> Sequence[Any]:

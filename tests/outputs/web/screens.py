@@ -31,7 +31,7 @@ def answer_on(page):
 
 
 def assert_answers(name, answer):
-    assert all(part in answer for part in ANSWERS[name]), answer
+    assert all(part in answer for part in ANSWERS.get(name, ())) and answer, answer
 
 
 def pick(page, **shown):

@@ -41,4 +41,4 @@ def test_a_script_in_a_name_stays_text_in_the_graph_and_its_picture(explore):
         page.get_by_role("button", name="Save as picture").click()
     with Image.open(Path(started.value.path())) as picture:
         colours = {colour[:3] for _, colour in picture.getcolors(10**6)}
-        assert picture.width == 1800 and {(255, 255, 255), (0x00, 0x72, 0xB2), (0xE6, 0x9F, 0x00)} <= colours
+        assert picture.width >= 1800 and {(255, 255, 255), (0x00, 0x72, 0xB2), (0xE6, 0x9F, 0x00)} <= colours

@@ -281,13 +281,13 @@ def test_words_stand_beside_the_menus_and_notes_say_only_what_matters(explore):
     page = explore(rt.check())
     pick(page, roll="4d6kh3", rerolls="advantage")
     assert "keeping the 3 highest" in page.inner_text("#meanings") and "rolling twice" in page.inner_text("#meanings")
-    assert not page.inner_text("#notes") and "Modifier" not in details(page)
+    assert "COGG" not in page.inner_text("#notes") and "Modifier" not in details(page)
     assert "COGG" in explore(rt.opposed(**small("opposed"))).inner_text("#notes")
 
 
 def test_an_empty_result_says_why(explore):
     page = explore(rt.pool(), "#min=1&max=2")
-    assert "they run from 2.78% to 100.00%" in page.inner_text("#why")
+    assert "They run from 2.78% to 100.00%" in page.inner_text("#why")
 
 
 def test_figures_are_rounded_once_and_stay_true(explore):

@@ -2,6 +2,7 @@
 
 import { byId, counted, range } from "./dom.js";
 import { comparisonsOf, limitsInWords, limitsOf, readLimit } from "./limits.js";
+import { shownChance } from "./table.js";
 
 export class FilterBoxes {
   // `change` takes some settings, and the run of typing that they belong to.
@@ -27,7 +28,7 @@ export class FilterBoxes {
 }
 
 // An offline page filters its own rows, by the chance in the cells. This sets the table's `rows`, its `condition`, which
-// is the filter as `--where` takes it, and `filteredBy`, the label of that chance.
+// is the filter as `--where` takes it, `filteredColumn`, that chance, and `filteredBy`, its label.
 export function applyFilter(table, settings) {
   const candidates = [settings.value, table.layout.values, table.answer.measure].map(table.named);
   const chance = [...candidates, ...table.results].find((column) => column?.isChance);
@@ -38,6 +39,7 @@ export function applyFilter(table, settings) {
   table.rows = range(0, table.length).filter(isKept);
   table.condition = conditions.join(" and ");
   table.filteredBy = conditions.length ? chance.label : "";
+  table.filteredColumn = chance;
 }
 
 // Why no row matches, or why a limit is not in force.
@@ -47,5 +49,7 @@ function explanation(table, { min, max }) {
   if (table.rows.length) return "";
   if (!table.filteredBy) return "This table has no rows: none met the conditions that it was made with.";
   if (readLimit(min).least > readLimit(max).most) return "The lower limit is above the upper.";
-  return "No chance is within those limits.";
+  const chances = table.filteredColumn?.numbers.filter(Number.isFinite).sort() ?? [];
+  const [least, most] = [chances[0], chances.at(-1)].map((chance) => shownChance(chance, 2));
+  return `No chance is within those limits.${chances.length ? ` They run from ${least} to ${most}.` : ""}`;
 }

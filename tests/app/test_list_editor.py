@@ -1,0 +1,84 @@
+"""Lists in the app: their sides, the roles of their columns, and the editing of their cells."""
+
+import pytest
+
+from tests.app.client import fill, settled
+from tests.app.test_forms import choose_role, paste
+from tests.app.test_kept_work import edit
+from tests.outputs.web.screens import answer_on
+
+HERO = "Name\tHP\tAC\tAttack\tDamage\nBrienne\t30\t16\t+7\td8+4\n"
+MONSTERS = "Monster\tHP\tAC\tAttack\tDamage\nOwlbear\t59\t13\t+7\t2d8+5\nGoblin\t7\t15\t+4\td6+2\n"
+
+
+def rows_in_box(page):
+    return [line.split("\t") for line in page.get_by_label("The cells of list 1").input_value().splitlines()]
+
+
+def type_cells(page, *texts):
+    for text in texts:
+        page.keyboard.type(text, delay=60)
+        page.keyboard.press("Tab")
+
+
+def test_each_box_of_a_fight_keeps_its_side_and_the_builds_name_leads(visit):
+    page = visit("table/fight")
+    paste(page, HERO)
+    assert paste(page, MONSTERS, 2) == "shown" and answer_on(page).startswith("Brienne against Owlbear")
+    page.get_by_role("button", name="Remove").first.click()
+    settled(page)
+    page.reload()
+    settled(page)
+    assert paste(page, HERO.replace("Brienne", "Arya")) == "shown"
+    assert answer_on(page).startswith("Arya against Owlbear")
+    page.get_by_label("Whom list 1 describes").select_option("defender")
+    assert settled(page) == "shown" and answer_on(page).startswith("Owlbear against Arya")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_roles_hold_in_any_order_and_under_any_header(visit, order):
+    page = visit("table/strike?armor=15&rerolls=0")
+    paste(page, "Build\tTo Hit\tDamage\tBig\t+Dmg\tSneak +\nRogue\t5\td4\td8\t3\t2d6\n")
+    for header, role in [("Sneak +", "part first_hit"), ("+Dmg", "part damage"), ("Big", "axis damage")][::order]:
+        choose_role(page, header, role)
+    # Half of the attacks deal d8+2d6+3, which is 14.5, and a twentieth are critical and deal 26.
+    assert settled(page) == "shown" and "8.55 damage" in answer_on(page)
+
+
+def test_a_cost_stays_with_its_list(visit):
+    page = visit("table/attack?buff=none&attacks=")
+    paste(page, "Unit\tModels\tT\tSv\tW\tPoints\nLevy\t10\t3\t5+\t1\t50\n")
+    page.click("#second-list")
+    paste(page, "Unit\tA\tBS\tS\tAP\tD\tPoints\nRifles\t9\t3+\t3\t-2\t1\t200\n", 2)
+    assert choose_role(page, "Points", "cost", 2) == "shown" and "1.50" in answer_on(page)  # 3 wounds for 200 points
+    menus = page.get_by_label("What the column Points is").all()
+    assert [menu.input_value() for menu in menus] == ["own", "cost"]
+
+
+def test_rows_are_edited_typed_and_pasted_under_a_title(visit):
+    page = visit("table/check?rerolls=0&target=15")
+    rows = [["Our party"], [""], ["Name", "Roll"], *([f"Hero {number}", "d20"] for number in range(12))]
+    paste(page, "\n".join(map("\t".join, rows)))
+    page.get_by_label("Roll, row 4", exact=True).select_text()
+    type_cells(page, "d30", "Bo")
+    page.get_by_label("Name, row 16").focus()
+    type_cells(page, "Cy", "d8", "Di", "d6")
+    page.evaluate(
+        """(text) => {
+          const clipboardData = new DataTransfer();
+          clipboardData.setData("text/plain", text);
+          document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData, cancelable: true }));
+        }""",
+        "Ed\td4\r\nFi\td100\r\n",
+    )
+    rows[3][1], rows[4][0] = "d30", "Bo"
+    assert rows_in_box(page) == [*rows, ["Cy", "d8"], ["Di", "d6"], ["Ed", "d4"], ["Fi", "d100"]]
+    assert settled(page) == "shown" and "Highest: Fi, at 86.0%" in answer_on(page)
+
+
+def test_any_row_of_a_long_list_can_be_edited(visit):
+    page = visit("table/check?rerolls=0&target=15")
+    paste(page, "Name\tRoll\n" + "".join(f"Row {number}\td20\n" for number in range(2, 302)))
+    page.get_by_label("Rows shown", exact=True).select_option(label="rows 152 to 201")
+    assert edit(page, "Roll, row 200", "d100") == fill(page, target="16") == "shown"
+    assert "Highest: Row 200, at 85.0%" in answer_on(page) and page.get_by_label("Roll, row 200").is_visible()
