@@ -34,7 +34,7 @@ def declared_values(name):
         if isinstance(axis, Words):
             values += axis.choices
         elif isinstance(axis, Numbers):
-            near = next((value for value in values if value is not None), 3)
+            near = next((value for value in values if value is not None), min(3, axis.most))
             values += [value for value in (near + 1, near - 1, near + 2) if axis.least <= value <= axis.most]
         else:
             values += [value for text in re.split(", | or ", axis.example) for value in _read(axis, text)[:1]]
@@ -125,7 +125,8 @@ def _header(kind, key, side, rng, taken):
 
 def random_selection(table, rng):
     """Keywords for `write` that keep some of these rows."""
-    result = next(name for name in table.columns[::-1] if table[name].dtype == float and table[name].notna().any())
+    names = [name for name in ["psuccess", *table.columns[::-1]] if name in table and table[name].dtype == float]
+    result = next(name for name in names if table[name].notna().any())
     choices = [{}, {}, {"sort": f"-{result}"}, {"where": f"{result}>={table[result].median() - 1e-7:.9f}"}]
     if {"psuccess", "target"} <= set(table.columns):
         choices.append({"nearest": "65%"})

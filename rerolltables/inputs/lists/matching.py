@@ -134,8 +134,8 @@ def _with_sides(lists: Sequence[Columns], choices: Sequence[list[Candidate]], re
         candidates = [[one for one in candidates[0] if not _is_overruled(lists[0], one, request)]]
     stated = request.sides or [one.side for one in request.earlier]
     known = [side for side in stated if side in _OPPOSITE]
-    if len(stated) == 2 and known:
-        stated = [side or _OPPOSITE[known[0]] for side in stated]
+    if len(stated) == 2 and any(stated):
+        stated = [side or (_OPPOSITE[known[0]] if known else "both") for side in stated]
     if stated and None not in stated:
         sides = [None if side == "both" else side for side in stated]
         are_chosen = [True] * len(lists) if request.sides else [one.is_side_chosen for one in request.earlier]
