@@ -153,8 +153,9 @@ def test_without_storage_the_app_says_so_and_goes_on(app, new_tab, script, cause
     assert f"{cause}, so your work is not kept" in page.inner_text("#not-kept") and not errors
 
 
-def test_work_that_was_kept_in_format_1_opens(visit):
-    work, page = json.loads((ROOT / "tests/saved/format-1/kept-work.json").read_text()), visit()
+@pytest.mark.parametrize("file", ["format-1/kept-work.json", "kept-work-2.json"])
+def test_work_that_was_kept_in_any_format_opens(visit, file):
+    work, page = json.loads((ROOT / "tests/saved" / file).read_text()), visit()
     put = """(work) => new Promise((done) => {
       const request = indexedDB.open("rerolltables");
       request.onsuccess = () => {
@@ -165,7 +166,7 @@ def test_work_that_was_kept_in_format_1_opens(visit):
     })"""
     page.evaluate(put, work)
     page.reload()
-    page.get_by_role("link", name="Our party").click()
+    page.click(f"#kept a[href*='{work['id']}']:has-text('Our party')")
     assert settled(page) == "shown" and answer_on(page).startswith("Bo: d20+2 reaches 15 with a chance of 40.0%")
 
 

@@ -49,3 +49,21 @@ def test_one_chance_in_every_table(seed, tabletop):
     chance = rt.calc(matchup, tabletop=tabletop).psuccess.item()
     found = {name: table.psuccess.item() for name, table in tables.items()}
     assert found == pytest.approx(dict.fromkeys(tables, chance), abs=1e-12), matchup
+
+
+def test_a_d100_in_strike_does_not_hit_from_20_up_unasked():
+    with pytest.raises(rt.InputError, match="add crit=.100."):
+        rt.strike(roll="d100", bonus=0, armor=45)
+    assert rt.strike(roll="d100", bonus=0, armor=45, crit=100, rerolls=0).psuccess[0] == pytest.approx(0.56)
+
+
+@pytest.mark.parametrize("table", [rt.check, rt.strike])
+def test_a_bonus_is_not_taken_for_the_whole_roll(table):
+    with pytest.raises(rt.InputError, match=r"like d20\+5"):
+        table(roll="+5")
+
+
+@pytest.mark.parametrize("line", ["strike --bonus {}", "strike --roll d20+{}", "fight --attack {}"])
+def test_an_attack_says_that_bonus_dice_are_not_rerolled(run, line):
+    for bonus in "5", "5+d4":
+        assert ("Bonus dice are rolled once." in run(f"{line.format(bonus)} --rerolls 1").err) == ("d4" in bonus)

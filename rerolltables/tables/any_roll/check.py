@@ -86,7 +86,7 @@ _PRESENTATION = Presentation(
 
 def check(
     *,
-    roll: Annotated[Values, any_roll.ROLL, EXAMPLE] = "d20,d20+d4,d20ro1,2d10,3d6,4d6kh3",
+    roll: Annotated[Values, any_roll.TESTED_ROLL, EXAMPLE] = "d20,d20+d4,d20ro1,2d10,3d6,4d6kh3",
     rerolls: Annotated[Values, any_roll.REROLLS] = "-1..1",
     target: Annotated[Values, _TARGET] = "all",
     modifier: Annotated[Values, common.MODIFIER] = 0,

@@ -1,10 +1,11 @@
 """What the tables of any roll share."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import nan
 
-from rerolltables.errors import InputError
+from rerolltables.errors import InputError, quoted
 from rerolltables.notation.roll_parser import parse_roll
 from rerolltables.notation.roll_ranges import unfold_roll
 from rerolltables.notation.roll_size import STEPS_A_SECOND, Size, consecutive_totals, natural_range, size_of
@@ -26,6 +27,15 @@ ROLL = Rolls(
     has_brackets=True,
     side="attacker",
 )
+
+
+def _parse_whole_roll(text: str) -> Roll:
+    if re.fullmatch(r"\s*\+\s*\d+\s*", text):
+        raise InputError(f"{quoted(text.strip())} is only a bonus. Write the whole roll, like d20{text.strip()}")
+    return parse_roll(text)
+
+
+TESTED_ROLL = replace(ROLL, parse=_parse_whole_roll)  # one that is to reach a number
 REROLLS = replace(
     common.REROLLS,
     description="Extra rolls of everything, keeping the best, as with advantage; if negative, keeping the worst.",

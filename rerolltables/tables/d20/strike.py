@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, Any, Unpack
 
-from rerolltables.errors import InputError
+from rerolltables.errors import InputError, Remedy
+from rerolltables.notation.attack_roll import has_d20
 from rerolltables.notation.roll_parser import parse_roll
-from rerolltables.notation.roll_size import MAX_TOTALS
+from rerolltables.notation.roll_size import MAX_TOTALS, natural_range
 from rerolltables.notation.rolls import Roll
 from rerolltables.tables import common
 from rerolltables.tables import player_words as words
@@ -46,9 +47,19 @@ _BY_AMOUNT = Option("A row for each amount of damage, with its chance and the ch
 
 def _defaults(stated: Stated) -> dict[str, Default]:
     """A roll like d20+5 states the whole bonus."""
-    if any(axes.ROLL.parsed(roll).constant for roll in set(stated.values.get("roll", ()))):
-        return {"bonus": Default(0)}
-    return {}
+    rolls = [axes.ROLL.parsed(roll) for roll in dict.fromkeys(stated.values.get("roll", ()))]
+    if "crit" not in stated.values and not any(stated.values.get("dc", ())):
+        for roll in rolls:
+            _ask_for_crit(roll)
+    return {"bonus": Default(0)} if any(roll.constant for roll in rolls) else {}
+
+
+def _ask_for_crit(roll: Roll) -> None:
+    """A critical hit always hits, so the default of 20 would be most of a d100's faces."""
+    top = natural_range(roll)[1]
+    if top > 20 and not has_d20(roll):
+        remedies = [Remedy("For only its highest", "crit", str(top)), Remedy("For none", "crit", str(top + 1))]
+        raise InputError(f"which natural rolls of {roll} are critical hits?", keywords=["crit"], remedies=remedies)
 
 
 def _review(values: Mapping[str, Sequence[Any]]) -> Iterator[str]:
@@ -59,7 +70,8 @@ def _review(values: Mapping[str, Sequence[Any]]) -> Iterator[str]:
 def _reroll(values_of: ValuesOf) -> str:
     if values_of("dc") and None not in values_of("dc"):
         return "A reroll means that the target rolls its save again, every time, and keeps the worse roll."
-    return words.reroll_of("an attack's dice")(values_of)
+    added = (bonus if bonus.startswith("d20") else f"d20+{bonus}" for bonus in values_of("bonus") if bonus)
+    return words.reroll_of_attack(words.reroll_of("an attack's dice")(values_of), [*values_of("roll"), *added])
 
 
 def _swings(attacks: int, roll: str, bonus: str) -> str | None:

@@ -73,7 +73,9 @@ _AMOUNT_DOUBTS = (
     ),
 )
 
-ROLL = replace(any_roll.ROLL, description="The attack roll. In d20+5 the 5 is a bonus, and bonus is then 0 by default.")
+ROLL = replace(
+    any_roll.TESTED_ROLL, description="The attack roll. In d20+5 the 5 is a bonus, and bonus is then 0 by default."
+)
 BONUS = replace(
     _ROLL_OR_NONE,
     label="Bonus",

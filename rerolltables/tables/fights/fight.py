@@ -23,6 +23,7 @@ from rerolltables.tables.declare.kind import (
     RowsPerCombination,
     SharedKeywords,
     Stated,
+    ValuesOf,
     Variant,
 )
 from rerolltables.tables.declare.number_axis import Numbers
@@ -52,6 +53,11 @@ def _defaults(stated: Stated) -> dict[str, Default]:
         if attacks[attacker] == {NONE} and not has_spell:
             defaults |= {f"{attacker}damage": Default(0), f"{target}hp": Default(NONE)}
     return defaults
+
+
+def _reroll(values_of: ValuesOf) -> str:
+    sentence = player_words.reroll_of("an attack's dice", "rerolls", "foe_rerolls")(values_of)
+    return player_words.reroll_of_attack(sentence, [*values_of("attack"), *values_of("foe_attack")])
 
 
 def _limits() -> Iterator[JointLimit]:
@@ -183,7 +189,7 @@ KIND = Kind(
         "If you describe a foe but give no foe_attack, it does not strike back, and defense and hp are not needed. Of "
         "two lists, the first is ours, and neither needs foe_ in its headers."
     ),
-    reroll=player_words.reroll_of("an attack's dice", "rerolls", "foe_rerolls"),
+    reroll=_reroll,
     question="Who wins the fight, and what is a reroll worth in hit points?",
     example="--attack +7 --attacks 2 --damage 2d6+4 --foe-defense 15 --foe-hp 45 --rounds 1..4",
     kernel=later(_KERNELS, "kernel"),
