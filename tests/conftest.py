@@ -157,7 +157,6 @@ def browser():
 def context(browser):
     """The tests of a module share it. The app keeps work in it, but opens that only by its own address."""
     with browser.new_context(viewport={"width": 1280, "height": 900}, has_touch=True) as context:
-        context.set_default_timeout(6000)  # TEMP
         context.new_page()  # an open tab keeps the process alive
         yield context
 

@@ -10,7 +10,7 @@ from rerolltables.inputs.lists.users_list import UsersList
 from rerolltables.inputs.question import question_of, typed_list
 from rerolltables.inputs.resolve import resolve
 from rerolltables.inputs.saved.asked import Asked, questions_in
-from rerolltables.rows.files.output_options import FILTER
+from rerolltables.rows.files.output_options import FILTER, FILTER_WORDS
 from rerolltables.rows.question import Question
 
 
@@ -29,7 +29,7 @@ def opened_workbook(file: str) -> dict[str, Any]:
     lists += [None] * (len(form.boxes) - len(lists))
     if lists[0] and not lists[1] and lists[0]["side"] == form.boxes[1].side:
         lists.reverse()
-    view = {name: text for name, text in asked.view.items() if name != FILTER}
+    view = {name: text for name, text in asked.view.items() if name not in (FILTER, FILTER_WORDS)}
     return {
         "table": asked.kind.name,
         "name": Path(file).stem,

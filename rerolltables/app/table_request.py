@@ -20,7 +20,7 @@ from rerolltables.inputs.resolved import Resolved
 from rerolltables.notation.command_line import command_line
 from rerolltables.outputs.grids.layouts import default_result
 from rerolltables.outputs.writing.save import FORMATS
-from rerolltables.rows.files.output_options import FILTER, OutputOptions, make_output_options
+from rerolltables.rows.files.output_options import FILTER, FILTER_WORDS, OutputOptions, make_output_options
 from rerolltables.rows.question import Question, option_words
 from rerolltables.rows.selection import select
 from rerolltables.rows.stream import Stream
@@ -76,7 +76,12 @@ class TableRequest:
         with about("decimals"):
             output = make_output_options(given.get("decimals"), bool(given.get("decimalComma")))
         view = {str(name): str(text) for name, text in self._asked.get("view", {}).items()}
-        return output._replace(view=view | ({FILTER: self._filter[1]} if self._filter else {}))
+        if self._filter:
+            chance, view[FILTER] = self._filter
+            view[FILTER_WORDS] = (
+                f"Only the rows with a {chance.label.lower()} {self._asked['filter']['words']} are here."
+            )
+        return output._replace(view=view)
 
     @cached_property
     def _whole(self) -> Stream:

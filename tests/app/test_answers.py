@@ -193,3 +193,20 @@ def test_a_users_text_is_not_reworded_and_the_command_line_keeps_its_own_words(r
     sheet = "Roll,Target\nd20,5\nd20,with --use AXIS=COLUMN\n"
     assert "'with --use AXIS=COLUMN' is not a number" in said(check("check", sheet))
     assert "add --keep-going" in run("check --rows-from 'Pasted list'").err
+
+
+def test_a_preview_shows_how_each_cell_was_read():
+    text = "Name,AC,Damage\nImp,13,7 (1d8+3)\nRat,10..12,d4\n" + "Bat,9,d6\n" * 60 + "Elf,12,1-8\n"
+    events = check("strike", text, bonus="5")
+    (shown,) = events["lists"]["lists"]
+    assert [column["role"] for column in shown["columns"]] == ["own", "axis armor", "axis damage"]
+    _, armor, damage = (dict(column["readings"]) for column in shown["columns"])
+    assert (armor["10..12"][0], damage["7 (1d8+3)"][0]) == ("10 to 12", "d8+3") and "has no dice" in damage["1-8"][1]
+    assert (shown["rowCount"], [number for number, _ in shown["problems"]]) == (63, [64])
+    assert "Keep bad rows" in said(events)
+
+
+def test_a_preview_shows_the_sheet_when_no_header_is_known():
+    events = check("strike", "Who,Hurt\nImp,d8\n", bonus="5")
+    assert [column["header"] for column in events["lists"]["lists"][0]["columns"]] == ["Who", "Hurt"]
+    assert "no column is an axis" in said(events)

@@ -45,6 +45,8 @@ def test_the_filter_holds_while_computing_past_what_is_shown_and_without_its_col
 def test_the_filter_is_on_the_chance_in_the_cells(visit):
     page = visit("table/totals?roll=2d6&rerolls=0#value=at_least&min=50")
     assert rows_of(page).total.tolist() == [2, 3, 4, 5, 6, 7]
+    sheet = openpyxl.load_workbook(io.BytesIO(download(page, "Workbook")))["Grid"]
+    assert "of 50% or more are here." in sheet["A3"].value
 
 
 def test_a_workbook_and_a_page_open_on_the_chosen_result_and_cell(visit, new_tab):

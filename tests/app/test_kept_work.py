@@ -61,6 +61,7 @@ def test_back_undoes_an_edit_and_a_removal_of_a_list(visit):
         page.go_back()
         page.wait_for_selector(f"#sentence:has-text('{answer.partition(':')[0]}')")
         assert settled(page) == "shown" and answer_on(page) == answer
+    assert "The later one is still kept" in page.inner_text("#list-notice")
 
 
 def test_a_workbook_that_was_filtered_opens_with_its_filter_in_the_boxes(visit):
@@ -197,4 +198,4 @@ def test_removing_a_list_or_using_an_older_tab_loses_no_work(visit):
     assert "as a copy" in older.inner_text("#list-notice")
     newer.get_by_role("button", name="Remove").first.click()
     settled(newer)
-    assert {"Monday", "Tuesday"} <= set(kept_names(newer))
+    assert {"Monday (copy)", "Tuesday"} <= set(kept_names(newer))

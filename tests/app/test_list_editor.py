@@ -35,6 +35,18 @@ def test_each_box_of_a_fight_keeps_its_side_and_the_builds_name_leads(visit):
     assert settled(page) == "shown" and answer_on(page).startswith("Owlbear against Arya")
 
 
+def test_a_fighter_in_the_fields_changes_sides_and_comes_back(visit):
+    page = visit("table/fight")
+    fill(page, attack="+7", hp="44")
+    paste(page, MONSTERS, 2)
+    before = answer_on(page)
+    page.get_by_label("Whom list 2 describes").select_option("attacker")
+    assert settled(page) == "shown" and page.input_value("[name=foe_hp]") == "44"
+    assert page.locator(".box-title").all_inner_texts() == ["The foes", "Your fighters"]
+    page.get_by_label("Whom list 2 describes").select_option("defender")
+    assert settled(page) == "shown" and answer_on(page) == before
+
+
 @pytest.mark.parametrize("order", [1, -1])
 def test_roles_hold_in_any_order_and_under_any_header(visit, order):
     page = visit("table/strike?armor=15&rerolls=0")

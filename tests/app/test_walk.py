@@ -9,7 +9,7 @@ from rerolltables.tables.kinds import KINDS
 from tests.app.walk import Walk
 
 FIRST, _, STOP = os.environ.get("SEEDS", "0..1").rpartition("..")
-STEPS = 20 if "SEEDS" in os.environ else 5
+STEPS = 20 if "SEEDS" in os.environ else 7
 
 
 @pytest.mark.parametrize("name", [None, *KINDS])

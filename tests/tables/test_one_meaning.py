@@ -52,7 +52,7 @@ def test_one_chance_in_every_table(seed, tabletop):
 
 
 def test_a_d100_in_strike_does_not_hit_from_20_up_unasked():
-    with pytest.raises(rt.InputError, match="add crit=.100."):
+    with pytest.raises(rt.InputError, match='add crit="100"'):
         rt.strike(roll="d100", bonus=0, armor=45)
     assert rt.strike(roll="d100", bonus=0, armor=45, crit=100, rerolls=0).psuccess[0] == pytest.approx(0.56)
 

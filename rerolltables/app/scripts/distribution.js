@@ -39,7 +39,7 @@ export class DistributionGraph {
       about,
       chosen,
       xLabel: hasHits ? `${label}. Successes are shaded.` : label,
-      yLabel: isInTime ? "Chance by then" : `Chance of ${WAYS[way]} this`,
+      yLabel: isInTime ? `${curves.length > 1 ? "Chance" : curves[0].name} by then` : `Chance of ${WAYS[way]} this`,
       isPercent: true,
       hasBars: !isInTime && curves.length === 1 && totals.length <= 80,
       xs: totals.map((total) => ({ label: String(total), at: total })),

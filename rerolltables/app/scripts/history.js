@@ -7,6 +7,7 @@ import { emptyState } from "./state.js";
 
 const LARGEST_ENTRY = 1e6; // bytes of lists. Larger ones are remembered only until the page is reloaded
 const MOST_LARGE = 20;
+const EARLIER = "This is an earlier version. The later one is still kept, and a change here is kept as a copy.";
 
 // The tab is the same writer after a reload.
 export const writer = history.state?.writer ?? newId();
@@ -34,9 +35,10 @@ export async function recall(form, { isLoading }) {
   const [search, hash] = [location.search, location.hash].map((part) => new URLSearchParams(part.slice(1)));
   const view = Object.fromEntries(hash);
   const entry = history.state?.entry ?? large.get(history.state?.key);
-  const kept = search.has("work") && (isLoading || !entry) ? await findWork(search.get("work")) : undefined;
-  const isKeptNewer = kept && kept.writer !== writer && kept.revision && kept.revision !== entry?.work?.revision;
-  if (entry && !isKeptNewer) return { ...entry, view };
+  const kept = search.has("work") ? await findWork(search.get("work")) : undefined;
+  const isEarlier = Boolean(kept?.revision) && kept.revision !== entry?.work?.revision;
+  const takesNewer = isEarlier && isLoading && kept.writer !== writer;
+  if (entry && !takesNewer) return { ...entry, view, notice: isEarlier ? { text: EARLIER } : null };
   if (kept?.table === form.table) {
     const state = stateOf(kept, form);
     return { ...state, view: hash.size ? view : state.view };

@@ -21,10 +21,14 @@ export function toKeep(stored, state, { isEdit, spareId }) {
     const isShown = stored?.version === VERSION && state.work && isLatest;
     return isShown ? { ...stored, state: { ...stored.state, view: state.view } } : null;
   }
-  const base = isLatest ? state.work : { ...newWork(spareId), name: state.work.name && `${state.work.name} (copy)` };
+  const base = isLatest ? state.work : copyOf(state.work, spareId);
   const work = base && { ...base, revision: spareId };
   const kept = { ...state, work, notice: null };
   return { version: VERSION, id: idOf(kept), revision: work?.revision ?? 0, table: state.table, state: kept };
+}
+
+function copyOf({ name }, id) {
+  return { ...newWork(id), name: name && `${name} (copy)`, isCopy: true };
 }
 
 // The state, once the work that it had as `before` is kept as `now`. A name that was typed meanwhile stays.

@@ -33,7 +33,11 @@ export class ListBoxes {
     const count = state.lists.filter(Boolean).length;
     if (count && !this.state?.lists.some(Boolean)) byId("lists").open = true;
     Object.assign(this, { state, previews });
-    this.boxes.forEach((box, place) => box.show(state.lists[place], previews[place]));
+    this.boxes.forEach((box, place) => {
+      const side = state.lists[place]?.side ?? actions.sideOfBox(state, this.form, place);
+      box.part("box-title").textContent = this.form.boxes.find((one) => one.side === side)?.title ?? "";
+      box.show(state.lists[place], previews[place]);
+    });
     this.wantsBoth ||= Boolean(state.lists[1] || this.form.boxes[1].side);
     this.boxes[1].element.hidden = !this.wantsBoth;
     byId("second-list").hidden = !count || this.wantsBoth;
@@ -113,8 +117,6 @@ class Box {
     if (this.paste.value !== text && (list || this.paste.value.trim())) this.paste.value = text;
     this.paste.hidden = Boolean(list?.source.bytes);
     this.part("remove").hidden = !list;
-    const title = this.part("box-title");
-    if (title) title.hidden = Boolean(list?.side && list.side !== this.boxes.form.boxes[this.place].side);
     this.part("choose").textContent = list?.source.bytes ? "Choose another file" : "Choose a file";
     if (this.side) {
       this.part("side").hidden = !list?.side;

@@ -1,6 +1,6 @@
 // What the server is asked, made from the state: the question, as rows/question.py has it, and how to read and write.
 
-import { comparisonsOf } from "../../outputs/web/scripts/limits.js";
+import { comparisonsOf, limitsInWords } from "../../outputs/web/scripts/limits.js";
 
 const DICE = { physical: true, cogg: false };
 
@@ -35,7 +35,9 @@ export function askedBy(state, form) {
     },
     sources: lists.map(({ source }) => ({ isPasted: !source.bytes, sheet: source.sheet ?? "" })),
     choices: choicesOf(lists, names("ignore")),
-    filter: comparisons.length ? { result: state.view.value ?? "", comparisons } : null,
+    filter: comparisons.length
+      ? { result: state.view.value ?? "", comparisons, words: limitsInWords(state.view) }
+      : null,
     output: { decimals: text("decimals"), decimalComma: Boolean(text("decimal_comma")) },
   };
 }

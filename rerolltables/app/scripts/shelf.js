@@ -57,7 +57,9 @@ export function keepState(state, { isEdit, name, writer }) {
   return inStore("readwrite", async (store) => {
     const kept = toKeep(await answerTo(store.get(idOf(state))), state, { isEdit, spareId: newId() });
     if (!kept) return null;
-    const whole = { ...kept, name: kept.state.work?.name.trim() || name, ...(isEdit && { writer, saved: Date.now() }) };
+    const { work } = kept.state;
+    const shownName = work?.name.trim() || (work?.isCopy ? `${name} (copy)` : name);
+    const whole = { ...kept, name: shownName, ...(isEdit && { writer, saved: Date.now() }) };
     store.put(whole);
     return whole;
   });

@@ -4,7 +4,7 @@
 // - `fields` has the text of each field of the form that is not empty.
 // - `lists` has a list, or null, for each box.
 // - `view` has the settings that view.js describes: the selection, the layout and the filter.
-// - `work` is { id, revision, name }, under which it is kept, or null if there are no lists.
+// - `work` is { id, revision, name, isCopy }, under which it is kept, or null if there are no lists.
 // - `notice` is { text, removed }, on the last thing that happened to the lists, or null.
 //
 // A list is { id, name, source, side, isSideChosen, roles, isNew, choices }:
@@ -71,7 +71,8 @@ export function undoRemoval(state) {
   return state.notice?.removed ? { ...state, ...state.notice.removed, notice: null } : state;
 }
 
-// The list arrives on that side. If the other list is there, the two change places.
+// The list arrives on that side. If the other list is there, the two change places. Where both sides are alike, so do
+// their fields.
 export function chooseSide(state, form, box, side) {
   const moved = (list, to) => {
     const twin = ([use, axis, ...rest]) => [use, form.twins[axis] ?? axis, ...rest];
@@ -84,7 +85,16 @@ export function chooseSide(state, form, box, side) {
     if (at === box) return moved(list, side);
     return list?.side === side && OPPOSITE[side] ? moved(list, OPPOSITE[side]) : list;
   });
-  return { ...state, lists, notice: null };
+  if (!form.boxes[box].side || OPPOSITE[state.lists[box].side] !== side) return { ...state, lists, notice: null };
+  const fields = Object.entries(state.fields).map(([name, text]) => [form.twins[name] ?? name, text]);
+  const notice = { text: "The two sides have changed places, and so have their fields." };
+  return { ...state, lists, fields: Object.fromEntries(fields), notice };
+}
+
+// The side that a list gets in this box, if the box decides that.
+export function sideOfBox(state, form, box) {
+  const other = state.lists.find((list, at) => list && at !== box);
+  return form.boxes[box].side && (OPPOSITE[other?.side] ?? form.boxes[box].side);
 }
 
 // Give a column one role. Only one column can be the whole of an axis, or the cost, so any other then loses that role.
@@ -138,9 +148,8 @@ export function newWork(id) {
 
 // A newer copy keeps the choices that were made for the list. Either way, the work that had the old one stays.
 function withArrival(state, form, box, arrived, isNewerCopy) {
-  const [old, other] = [state.lists[box], state.lists.find((list, at) => list && at !== box)];
-  const side = form.boxes[box].side && (OPPOSITE[other?.side] ?? form.boxes[box].side);
-  const fresh = { side, isSideChosen: false, roles: [], isNew: true };
+  const old = state.lists[box];
+  const fresh = { side: sideOfBox(state, form, box), isSideChosen: false, roles: [], isNew: true };
   const list = { ...(isNewerCopy ? old : fresh), ...arrived };
   const work = old || !state.work ? newWork(arrived.id) : state.work;
   return { ...withList(state, box, list), work };

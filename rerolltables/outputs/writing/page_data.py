@@ -12,7 +12,7 @@ from rerolltables.outputs.grids.formatted_grid import notable_constants
 from rerolltables.outputs.writing.page_opening import THROW, Opening, level_texts, opening_of
 from rerolltables.outputs.writing.page_words import PageWords
 from rerolltables.rows.files.cell_text import DECIMALS, FORMULA_START, PLAIN_NUMBER, cell_texts
-from rerolltables.rows.files.output_options import FILTER, OutputOptions
+from rerolltables.rows.files.output_options import FILTER, FILTER_WORDS, OutputOptions
 from rerolltables.rows.indexed_table import IndexedTable
 from rerolltables.rows.origin import Origin
 from rerolltables.tables.common import DISTRIBUTION
@@ -31,7 +31,7 @@ def page_json(indexed: IndexedTable, origin: Origin, output: OutputOptions) -> s
         "length": len(indexed.table),
         "title": origin.title,
         "fixed": notable_constants(indexed, origin),
-        "view": {name: text for name, text in output.view.items() if name != FILTER},
+        "view": {name: text for name, text in output.view.items() if name not in (FILTER, FILTER_WORDS)},
         "names": opening.names,
         "subjects": [{"keys": keys, "isDefender": is_defender} for keys, is_defender in opening.subjects],
         "ownKeys": [name for name in origin.keys.of_lists if indexed.columns[name].users_own],

@@ -9,6 +9,7 @@ from rerolltables.tables.declare.kind import Best, Layout
 
 SCREEN = "screen"  # used in place of a format's name when the rows go to a terminal
 FILTER = "filter"  # in a view: the conditions that the screen's filter added to the question
+FILTER_WORDS = "filter_words"  # and the sentence that says so
 OUR_SHEETS = ("Grid", "Lookup", "Pivot", "Data", "About")
 SHEET_ROWS = 1_048_575  # under the header
 

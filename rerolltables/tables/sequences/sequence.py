@@ -250,9 +250,10 @@ _PLAYS = Variant(
     chart=Chart("line", "step", "left", y="gain"),
     presentation=Presentation(
         opens_at=_PRESENTATION.opens_at,
-        sentences=("if step {step} fails with {left} left: {do}.{adds}",),
+        sentences=("if step {step} fails{short} with {left} left: {do}.{adds}",),
         phrases={
             "advice": Phrase(("play",), words.play_in_words),
+            "short": Phrase(("short_by",), lambda short_by: f" by {short_by}" if short_by else "", ("short_by",)),
             "do": Phrase(("play",), words.play_in_a_sentence),
             "adds": Phrase(("gain", "needed"), words.gain_in_words),
             "card": Phrase(

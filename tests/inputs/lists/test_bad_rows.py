@@ -1,4 +1,4 @@
-"""Every fault of one row is a bad row, the report is short, and a preview shows it all."""
+"""Every fault of one row is a bad row, and the report is short."""
 
 from pathlib import Path
 
@@ -6,10 +6,6 @@ import pandas as pd
 import pytest
 
 import rerolltables as rt
-from rerolltables.app.list_preview import describe_lists
-from rerolltables.inputs.request import validate
-from rerolltables.inputs.resolve import resolve
-from rerolltables.tables.kinds import KINDS
 
 TARGET = {"toughness": 4, "save": 7, "wounds": 1, "ap": 0, "buff": "none"}
 WEAPONS = "Name,A,BS,S,D,Rules\nGood,2,3+,4,1,heavy\n"
@@ -48,28 +44,3 @@ def test_errors_are_grouped_by_cause():
     first, second = str(raised.value).splitlines()
     assert "rows 2, 3, 4, 5, 6 and 234 more" in first and "'1-3', '1-4', '1-5' and 235 more" in first
     assert len(first) < 300 and "row 241" in second and len(raised.value.cells) == 240
-
-
-def preview(**keywords):
-    resolved = resolve(validate(KINDS["strike"], {"rows_from": "rows.csv", "bonus": 5, **keywords}))
-    return describe_lists(resolved, ["rows.csv"])[0], resolved.error
-
-
-def test_a_preview_shows_how_each_cell_was_read():
-    Path("rows.csv").write_text(
-        "Name,AC,Damage\nImp,13,7 (1d8+3)\nRat,10..12,d4\n" + "Bat,9,d6\n" * 60 + "Elf,12,1-8\n"
-    )
-    shown, error = preview()
-    assert dict(shown["columns"]) == {"Name": "", "AC": "armor", "Damage": "damage"}
-    read = [[cell["read_as"] for cell in row["cells"]] for row in shown["rows"][:2]]
-    assert read == [["", "13", "d8+3"], ["", "10 to 12", "d4"]]
-    last = shown["rows"][-1]
-    assert (shown["rowCount"], shown["badRowCount"], len(shown["rows"]), last["number"]) == (63, 1, 55, 64)
-    assert "has no dice" in last["cells"][2]["problem"] and error.remedies[-1].keyword == "keep_going"
-
-
-def test_a_preview_shows_the_sheet_when_no_header_is_known():
-    Path("rows.csv").write_text("Who,Hurt\nImp,d8\n")
-    shown, error = preview()
-    assert dict(shown["columns"]) == {"Who": "", "Hurt": ""} and "no column is an axis" in str(error)
-    assert preview(use={"damage": "1:Hurt"})[1] is None

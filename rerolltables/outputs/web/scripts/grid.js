@@ -49,7 +49,8 @@ export class Grid {
     const { selection, value } = this;
     this.layout = new Layout(selection, view.down, view.across);
     this.scale = colourScale(value, this.layout.rows);
-    this.best = bestRows(this.layout, view);
+    const { best, end } = bestRows(this.layout, view);
+    this.best = best;
     const values = held.map((key) => `${key.label.toLowerCase()} ${selection.level(key).shown || "none"}`);
     const { table } = selection;
     this.showsPlays = Boolean(table.answer.card) && value.name === table.answer.measure;
@@ -57,7 +58,7 @@ export class Grid {
     const title = [...results].map(({ label }, at) => (at ? label.toLowerCase() : label)).join(", or ");
     byId("grid-title").textContent = this.showsPlays ? "What to do" : title;
     byId("grid-held").textContent = values.length ? `For ${listed(values)}.` : "";
-    byId("grid-best").textContent = this.best.size ? "The best choice is underlined." : "";
+    byId("grid-best").textContent = this.best.size ? `The ${end} of the choices is underlined.` : "";
     byId("grid-box").hidden = !this.layout.rows.length;
   }
 
@@ -160,12 +161,14 @@ export class Grid {
 }
 
 // The rows that win their line of the grid, if what a player chooses among is all that varies along that line.
+// `end` says whether they are the highest or the lowest.
 function bestRows(layout, { selection, value, settings }) {
   const best = new Set();
   const choices = selection.table.answer.breakdowns.filter((one) => one.best);
   for (const { axis, winning } of choices) {
     const at = layout.sides.findIndex(({ keys }) => keys.length === 1 && keys[0].name === axis);
-    const sign = { highest: 1, lowest: -1 }[settings.best || winning[value.name]];
+    const end = settings.best || winning[value.name];
+    const sign = { highest: 1, lowest: -1 }[end];
     if (at < 0 || !sign) continue;
     const lines = new Map();
     for (const row of layout.rows.filter((one) => !Number.isNaN(value.numbers[one]))) {
@@ -178,9 +181,9 @@ function bestRows(layout, { selection, value, settings }) {
       const winners = rows.filter((row) => sign * value.numbers[row] === top);
       if (!lookAlike(value, rows)) for (const row of winners) best.add(row);
     }
-    break;
+    return { best, end };
   }
-  return best;
+  return { best };
 }
 
 // A function from a figure to its share of the full colour. Chances of success share one scale. Anything else is

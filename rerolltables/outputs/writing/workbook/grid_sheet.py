@@ -29,7 +29,7 @@ _NOTES = 3  # rows above the headings
 
 
 def add_grid(
-    book: Any, styles: Styles, formatted: FormattedGrid, name: str, chosen_row: int | None = None
+    book: Any, styles: Styles, formatted: FormattedGrid, name: str, chosen_row: int | None = None, filtered: str = ""
 ) -> SheetRows:
     grid, origin, winners = formatted.grid, formatted.origin, formatted.winners
     is_main_result = grid.value.is_chance or (origin.kind and origin.kind.layout.values == grid.value.name)
@@ -48,7 +48,9 @@ def add_grid(
         key = zip(grid.rows + grid.cols, grid.row_keys[down] + grid.col_keys[across], strict=True)
         figure = grid.value.show(grid.cells[down, across].item(), formatted.places)
         how_to_read += f" You chose {listed(describe(*pair) for pair in key)}: {figure or 'no result'}."
-    rules = sentences(caution, formatted.constants_note, origin.rules_for_readers, "The About sheet says more.")
+    rules = sentences(
+        filtered, caution, formatted.constants_note, origin.rules_for_readers, "The About sheet says more."
+    )
     put(sheet, 0, 0, formatted.title, styles.title)
     put_note(sheet, styles, 1, how_to_read, widths)
     put_note(sheet, styles, 2, rules, widths)

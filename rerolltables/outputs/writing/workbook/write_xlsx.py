@@ -27,7 +27,7 @@ from rerolltables.outputs.writing.workbook.sheet_rows import SheetRows
 from rerolltables.outputs.writing.workbook.sheet_tools import sheet_name
 from rerolltables.rows.arrow_cells import to_arrow
 from rerolltables.rows.files.edited_workbooks import OWN_LISTS
-from rerolltables.rows.files.output_options import OUR_SHEETS, OutputOptions
+from rerolltables.rows.files.output_options import FILTER_WORDS, OUR_SHEETS, OutputOptions
 from rerolltables.rows.indexed_table import IndexedTable
 from rerolltables.rows.origin import Origin
 from rerolltables.rows.record import WORKBOOK, as_properties, record_of
@@ -50,7 +50,8 @@ def write(stream: Stream, path: Path, output: OutputOptions) -> int:
     with open_workbook(path, origin.title, sheets, stream.jobs, stream.progress) as book:
         styles = Styles(book, output)
         if contents.grid:
-            sheets.append(add_grid(book, styles, contents.grid, "Grid", contents.row))
+            filtered = output.view.get(FILTER_WORDS, "")
+            sheets.append(add_grid(book, styles, contents.grid, "Grid", contents.row, filtered))
         add_lookup(book, styles, origin, contents.indexed, contents.row)
         if contents.grid:
             add_pivot(book, styles, contents.grid, contents.table)
