@@ -67,3 +67,10 @@ def test_a_bonus_is_not_taken_for_the_whole_roll(table):
 def test_an_attack_says_that_bonus_dice_are_not_rerolled(run, line):
     for bonus in "5", "5+d4":
         assert ("Bonus dice are rolled once." in run(f"{line.format(bonus)} --rerolls 1").err) == ("d4" in bonus)
+
+
+@pytest.mark.parametrize("table", [rt.strike, rt.fight])
+@pytest.mark.parametrize("cell", ["+7 (x2)", "+7 x2", "+7 (2 attacks)"])
+def test_a_count_of_attacks_beside_a_bonus_is_sent_to_its_own_column(table, cell):
+    with pytest.raises(rt.InputError, match="column headed Attacks"):
+        table(rows_from=pd.DataFrame({"To Hit": [cell], "Damage": ["d8"], "HP": [9], "AC": [12]}))

@@ -61,8 +61,12 @@ def _none_first(roll: Roll | str) -> Any:
 
 
 _ROLL_OR_NONE = replace(any_roll.ROLL, parse=_roll_or_none, unfold=_unfold_or_none, key=_none_first, blank=NONE)
+_SEVERAL_ATTACKS = (
+    r"[ (]x ?\d+\)?$|^\d+ ?x |\d attacks\)?$",
+    "looks like several attacks; put their number in a column headed Attacks",
+)
 _AMOUNT_MISTAKES = (
-    (r"[ (]x ?\d+\)?$|^\d+ ?x ", "looks like several attacks; put their number in a column headed Attacks"),
+    _SEVERAL_ATTACKS,
     (r"(/|\bor )[ \d(]{0,9}d\d", "has alternatives; give each its own row"),
 )
 _AMOUNT_DOUBTS = (
@@ -85,6 +89,7 @@ BONUS = replace(
     cell_mistakes=(
         (rf"^(dc|{SHORT_NAMES})\D{{0,20}}\d", "is a saving throw; put its number in a column headed Save DC"),
         (r"\d ?/ ?[+-]\d", "has several attacks; give each its own row"),
+        _SEVERAL_ATTACKS,
     ),
 )
 ARMOR = replace(
