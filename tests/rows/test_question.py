@@ -71,3 +71,13 @@ def test_the_order_of_the_choices_does_not_matter():
 def test_the_command_for_physical_dice_is_only_a_command(ok):
     ok("target --offense-die 20 --target 11 --tabletop -o t.xlsx")
     assert command_in("t.xlsx") == "rerolltables target --offense-die 20 --target 11 --tabletop"
+
+
+@posix_only
+def test_a_chosen_column_that_plays_no_part_is_still_in_the_command():
+    Path("b.csv").write_text("Name,Attack,Damage,Defense,HP\nOak,3,10,15,21\n")
+    rows = rt.blocks("fight", rows_from="b.csv", attack="+7", use="defense_rerolls=Attack")
+    for file in "first.csv", "t.xlsx":
+        rt.write(rows, file)
+    rt.refresh("t.xlsx")
+    assert in_a_shell(command_in("t.xlsx")) == Path("first.csv").read_text()

@@ -56,13 +56,14 @@ def plays_part(name: str, lists: Sequence[UsersList], request: Request, within: 
 
 
 def without_unneeded(one: UsersList, unneeded: set[str]) -> UsersList:
-    """The columns of these axes become the user's own. An earlier output keeps them."""
+    """The columns of these axes are not used, though a chosen role is remembered. An earlier output keeps them."""
     kept = [cells for cells in one.axis_cells if one.is_output or cells.source.meaning.name not in unneeded]
     dropped = [cells.source for cells in one.axis_cells if not any(cells is other for other in kept)]
     reasons = {header: "it plays no part" for source in dropped for header in source.headers}
     sources = tuple(cells.source for cells in kept)
     columns = replace(one.columns, sources=sources, passed_over={**one.columns.passed_over, **reasons})
-    columns = replace(columns, idle=columns.idle.union(reasons))
+    chosen = {(header, source.role) for source in dropped if source.role.by == "user" for header in source.headers}
+    columns = replace(columns, idle=columns.idle.union(reasons), roles=columns.roles | chosen)
     return replace(one, columns=columns, axis_cells=tuple(kept))
 
 
