@@ -47,7 +47,7 @@ SHOWN = """() => {
   };
 }"""
 REACHABLE = """(all) =>
-  all.flatMap((one, at) => (one.closest("[hidden], [inert], .stale #explorer, .outdated") ? [] : at))"""
+  all.flatMap((one, at) => (one.closest("[hidden], [inert], .stale #explorer, #quick.stale, .outdated") ? [] : at))"""
 # The page has answered, or it shows its progress and can be cancelled.
 ANSWERED = "main[data-state]:not([data-state=working]), #showing progress, #answering progress"
 SETTLED = "main[data-state]:not([data-state=working])"
@@ -239,7 +239,7 @@ class Walk:
         self.expect()
 
     def point_at_graph(self):
-        graph = self.need(":is(#graph, #quick:not(.stale)) .graph-area")
+        graph = self.need(":is(#graph, #quick) .graph-area")
         place = {"x": self.rng.randrange(50, 280), "y": self.rng.randrange(40, 140)}
         self.steps.append(f"click the graph at {place}")
         graph.click(position=place)
