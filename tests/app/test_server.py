@@ -106,7 +106,7 @@ def test_no_field_names_a_file_or_a_cluster(app, app_folder):
     mine.write_text("roll,target,note\nd6,4,private\n")
     Path("mine.toml").write_text('format_version = 1\n[[table]]\ntable = "faces"\n')
     for name in "rows_from", "output", "scheduler", "jobs":
-        assert job(app, "check", SMALL | {name: str(mine)}).keys() == {"mistake", "done"}
+        assert job(app, "check", SMALL | {name: str(mine)}).keys() - {"progress"} == {"mistake", "done"}
     assert "unknown recipe" in job(app, "set", {"recipe": str(Path("mine.toml").resolve())})["mistake"]["message"]
     assert "unknown format" in job(app, "download", SMALL | {"format": "csv/../x.csv"})["mistake"]["message"]
     upload = [(str(mine), b"roll,target\nd8,4\n")]
