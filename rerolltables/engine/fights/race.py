@@ -26,7 +26,7 @@ class Wear(NamedTuple):
     """When a target drops. Each array has a row for each number of hit points."""
 
     drops: Array  # the chance that the target drops in each round, from round 1
-    stands: Array
+    stands: Array  # the chance that it is still standing after each round, from round 0
 
 
 class Side(NamedTuple):
@@ -186,9 +186,6 @@ def _carried_on(values: Array, share: float) -> Array:
         result[distance:] += share * result[:-distance]
         share, distance = share * share, 2 * distance
     return result
-
-
-# the chance that it is still standing after each round, from round 0
 
 
 def _wear(chances: Array, hit_points: Array, rounds: int) -> Wear:

@@ -35,7 +35,7 @@ from rerolltables.tables.kinds import KINDS, every_kind
 
 class Identity(NamedTuple):
     kinds: Sequence[Kind]  # the tables that the file could be, the likeliest first
-    known: Mapping[str, Column]
+    known: Mapping[str, Column]  # for each header that is one of their columns, that column
 
 
 def open_table(source: object, progress: bool = False, encoding: str | None = None) -> Stream:
@@ -109,9 +109,6 @@ def _reroll_in_words(identity: Identity, sample: pa.Table) -> str:
 def _recorded_rules(record: Mapping[str, Any]) -> DiceRules:
     rules = record.get("rules", "")
     return DiceRules(rules, record.get("plain_rules", rules))
-
-
-# for each header that is one of their columns, that column
 
 
 def _all_column_names() -> set[str]:
