@@ -1,7 +1,6 @@
 """The words that players use for rerolls, rules and strategies. Several tables' pages share them."""
 
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from rerolltables.notation.numerals import bare_number
 from rerolltables.notation.roll_parser import parse_roll
@@ -113,12 +112,6 @@ def reroll_of(dice: str, *axes: str) -> Callable[[ValuesOf], str]:
         return f"A reroll means rolling {dice} again, every time, and keeping the better roll{worse}."
 
     return in_words
-
-
-def reroll_of_attack(sentence: str, attacks: Iterable[str | None]) -> str:
-    """`attacks` are whole attack rolls. Only the d20 of one like d20+d4 is rolled again."""
-    has_bonus_dice = any(re.match(r"d20\b.*[+-]\d*d", attack or "") for attack in attacks)
-    return f"{sentence} Bonus dice are rolled once." if has_bonus_dice else sentence
 
 
 def reroll_by_rule(values_of: ValuesOf) -> str:

@@ -74,3 +74,8 @@ def test_an_attack_says_that_bonus_dice_are_not_rerolled(run, line):
 def test_a_count_of_attacks_beside_a_bonus_is_sent_to_its_own_column(table, cell):
     with pytest.raises(rt.InputError, match="column headed Attacks"):
         table(rows_from=pd.DataFrame({"To Hit": [cell], "Damage": ["d8"], "HP": [9], "AC": [12]}))
+
+
+@pytest.mark.parametrize("plain", ["--rules plain", "--foe-defense d20"])
+def test_it_does_not_say_so_under_rules_that_reroll_them(run, plain):
+    assert "Bonus dice" not in run(f"fight --attack 5+d4 --rerolls 1 {plain}").err

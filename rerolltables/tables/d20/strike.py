@@ -71,7 +71,10 @@ def _reroll(values_of: ValuesOf) -> str:
     if values_of("dc") and None not in values_of("dc"):
         return "A reroll means that the target rolls its save again, every time, and keeps the worse roll."
     added = (bonus if bonus.startswith("d20") else f"d20+{bonus}" for bonus in values_of("bonus") if bonus)
-    return words.reroll_of_attack(words.reroll_of("an attack's dice")(values_of), [*values_of("roll"), *added])
+    sentence = words.reroll_of("an attack's dice")(values_of)
+    if any(re.match(r"d20\b.*[+-]\d*d", attack or "") for attack in (*values_of("roll"), *added)):
+        sentence += " Bonus dice are rolled once."
+    return sentence
 
 
 def _swings(attacks: int, roll: str, bonus: str) -> str | None:

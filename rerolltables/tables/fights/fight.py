@@ -57,7 +57,9 @@ def _defaults(stated: Stated) -> dict[str, Default]:
 
 def _reroll(values_of: ValuesOf) -> str:
     sentence = player_words.reroll_of("an attack's dice", "rerolls", "foe_rerolls")(values_of)
-    return player_words.reroll_of_attack(sentence, [*values_of("attack"), *values_of("foe_attack")])
+    if fight_rules.has_bonus_dice(values_of):
+        sentence += " Bonus dice are rolled once."
+    return sentence
 
 
 def _limits() -> Iterator[JointLimit]:

@@ -98,10 +98,7 @@ def are_small(damages: Sequence[Roll], *others: Sequence[Any]) -> bool:
 
 def notes_on(values: Mapping[str, Sequence[Any]]) -> Iterator[str]:
     """The rules in force, since auto does not say which they are."""
-    found = set()
-    for attack, defense in (("attack", f"{FOE}defense"), (f"{FOE}attack", "defense")):
-        rolls = [_one_of_each_sort(map(AXES[name].parsed, set(values[name]))) for name in (attack, defense)]
-        found |= {rules_of(*each) for each in product(set(values["rules"]), *rolls)}
+    found = {rules for rules, _ in _attacks_made(values.__getitem__)}
     yield from (note for rules, note in _NOTES.items() if rules in found)
     if any(dc is not None for dc in values["dc"]):
         yield "A foe that saves takes half the damage."
@@ -109,12 +106,25 @@ def notes_on(values: Mapping[str, Sequence[Any]]) -> Iterator[str]:
         yield "The foe does not strike back."
 
 
+def has_bonus_dice(values_of: ValuesOf) -> bool:
+    """Whether any attack has dice that its rerolls leave alone. Only d20 rules do that."""
+    return any(rules == D20 and len(attack.terms) > 1 for rules, attack in _attacks_made(values_of))
+
+
+def _attacks_made(values_of: ValuesOf) -> Iterator[tuple[str, Roll]]:
+    """An attack of each sort, with each of the rules that it is made under."""
+    for names in ("attack", f"{FOE}defense"), (f"{FOE}attack", "defense"):
+        rolls = [_one_of_each_sort(map(AXES[name].parsed, set(values_of(name)) - {None})) for name in names]
+        for chosen, attack, defense in product(set(values_of("rules")), *rolls):
+            yield rules_of(chosen, attack, defense), attack
+
+
 def _one_of_each_sort(rolls: Iterable[Roll | str]) -> list[Roll]:
-    """One roll of each sort that `rules_of` tells apart."""
+    """One roll of each sort that `rules_of` or `has_bonus_dice` tells apart."""
 
     def sort_of(roll: Roll) -> tuple[bool, ...]:
         size = size_of_single_die(roll)
         whose = (are_coggs([size], are_opposed=are_opposed) for are_opposed in (False, True))
-        return bool(roll.terms), starts_with_d20(roll), bool(size), *whose
+        return bool(roll.terms), len(roll.terms) > 1, starts_with_d20(roll), bool(size), *whose
 
     return list({sort_of(roll): roll for roll in rolls if isinstance(roll, Roll)}.values())
