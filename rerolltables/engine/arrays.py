@@ -1,6 +1,6 @@
 """Array types and small array operations that the whole engine shares."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
@@ -92,6 +92,14 @@ def sum_by_index(indices: Array, weights: Array, length: int) -> Array:
     sums = np.zeros(length, weights.dtype)
     np.add.at(sums, indices.ravel(), weights.ravel())
     return sums
+
+
+def stacked(parts: Sequence[Array]) -> Array:
+    """Stack arrays that have the same number of dimensions, padding each with zeros at the end of every axis."""
+    table = np.zeros((len(parts), *np.max([part.shape for part in parts], axis=0)), parts[0].dtype)
+    for number, part in enumerate(parts):
+        table[number][tuple(slice(length) for length in part.shape)] = part
+    return table
 
 
 def combine_copies(combine: Callable[[Item, Item], Item], item: Item, count: int) -> Item:

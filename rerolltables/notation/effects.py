@@ -54,6 +54,13 @@ EFFECTS = (
     Effect("fish for wounds", "Reroll every wound roll that is not critical.", "wound_reroll", ALL_BUT_CRITICALS),
     Effect("reroll one hit", "In the whole volley, reroll one failed hit roll not yet rerolled.", "one_hit"),
     Effect("reroll one wound", "In the whole volley, reroll one failed wound roll not yet rerolled.", "one_wound"),
+    Effect("reroll damage", "Reroll each damage roll that is under its mean.", "damage_reroll"),
+    Effect("reroll one damage", "In the whole volley, reroll one damage roll, chosen after seeing it.", "one_damage"),
+    Effect(
+        "reroll one roll",
+        "In the whole volley, reroll any one hit, wound or damage roll, chosen after seeing it.",
+        "one_roll",
+    ),
     Effect("reroll saves", "The target rerolls failed saves.", "save_reroll", FAILURES, side="defender"),
     Effect("reroll save 1s", "The target rerolls saves of 1.", "save_reroll", ONES, side="defender"),
     Effect("+N to hit", "Modifies the hit roll. The total modifier is capped at +1 or -1.", "hit", stacks=True),
@@ -129,6 +136,7 @@ OTHER_NAMES = {
     "reroll 1s to hit": "reroll hit 1s",
     "reroll 1s to wound": "reroll wound 1s",
     "+1 rend": "+1 ap",
+    "command reroll": "reroll one roll",
 }
 # Other ways to write a ward or an invulnerable save, with the number before the name or after it.
 _SAVES = {
@@ -141,6 +149,8 @@ _NEAR_SPELLINGS = (
     (rf"reroll (?:all )?{_ROLLED} (?:of )?{_ONES}", r"reroll \1 1s"),
     (rf"reroll (?:all )?(?:1 ?s|ones) (?:on |for )?{_ROLLED}", r"reroll \1 1s"),
     (r"reroll (?:all )?(?:failed )?(?:to )?(hit|wound|save)(?:s| rolls)", r"reroll \1s"),
+    (r"reroll (?:all |the )?damage(?: rolls?)?", "reroll damage"),
+    (r"reroll one (hit|wound|damage) roll", r"reroll one \1"),
     (r"(lethal hit|devastating wound)", r"\1s"),
     (r"sustained hit (\S+)", r"sustained hits \1"),
     (r"ignore cover", "ignores cover"),

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
-from math import ceil
+from math import ceil, prod
 from typing import Any
 
 import numpy as np
@@ -214,7 +214,7 @@ class Sweep(Source):
         rows_per_combination = self.kind.rows_per_combination
         if not rows_per_combination:
             return np.ones(1, int)
-        keys = [own.key for own in self.lists if own.is_bad is not None]
+        keys = [own.key for own in self.lists if own.is_bad is not None or own.members]
         return self._lengths(self._rows_of(combinations(self._factors_of([*rows_per_combination.depends_on, *keys]))))
 
     @cached_property
@@ -222,7 +222,7 @@ class Sweep(Source):
         """The combinations in each block. Blocks are about equal, so that workers finish together."""
         if not self._combination_count:
             return 1
-        group_size = max((own.members.sizes.mean() for own in self.lists if own.members), default=1)
+        group_size = prod(own.members.sizes.mean() for own in self.lists if own.members)
         rows_each = max(ceil(self._row_counts.max() * group_size), 1)
         most = min(max(self.kind.block_rows // rows_each, 1), self._combinations_per_second())
         return ceil_div(self._combination_count, ceil_div(self._combination_count, most))

@@ -30,15 +30,19 @@ class Rules(NamedTuple):
     half_damage: Any = 0
     halves_bonuses: Any = 0
     halves_down: Any = 0
-    criticals_pass: Any = 1
+    critical_hits_pass: Any = 1
+    critical_wounds_pass: Any = 1
     ward: Any = 7
     invulnerable: Any = 7
     number_to_hit: Any = 0  # changes the weapon's own number, and so is outside the cap on modifiers
     hit_reroll: Any = 0
     wound_reroll: Any = 0
     save_reroll: Any = 0
+    damage_reroll: Any = 0
     one_hit: Any = 0
     one_wound: Any = 0
+    one_damage: Any = 0
+    one_roll: Any = 0
     critical_hit: Any = 6
     critical_wound: Any = 6
     cover_save: Any = 0
@@ -55,6 +59,8 @@ class Rules(NamedTuple):
 
 
 ROLL_FIELDS = ("sustained", "more_attacks", "more_damage")
+SINGLE_REROLLS = ("one_hit", "one_wound", "one_damage", "one_roll")
+_CRITICAL_ABILITIES = ("sustained", "lethal", "mortal")
 _MODIFIERS = ("hit", "wound", "save", "ap", "damage", "less_damage")
 _LOWEST_IS_BEST = ("critical_hit", "critical_wound", "ward", "invulnerable")
 
@@ -74,12 +80,14 @@ def add_up(effects: Iterable[ParsedEffect], edition: Edition) -> Rules:
     if totals.pop("cover", 0) > totals.pop("ignores_cover", 0):
         name, change = edition.cover
         totals[name] = totals.get(name, 0) + change
+    has_critical_ability = any(name in totals for name in _CRITICAL_ABILITIES)
     return Rules(
         **totals,
         lethal_is_optional=edition.lethal_is_optional,
         halves_bonuses=edition.halves_bonuses,
         halves_down=edition.halves_down,
-        criticals_pass=edition.criticals_pass,
+        critical_hits_pass=edition.criticals_pass or has_critical_ability,
+        critical_wounds_pass=edition.criticals_pass,
     )
 
 
@@ -120,9 +128,7 @@ class RollOutcomes(NamedTuple):
 
     @classmethod
     def of(cls, lowest_pass: Array, lowest_critical: Array, reroll: Array) -> "RollOutcomes":
-        fails, passes, criticals = lowest_pass - 1, lowest_critical - lowest_pass, 7 - lowest_critical
-        failures_again = np.select([reroll >= FAILURES, reroll == ONES], [fails, 1], 0)
-        passes_again = passes * (reroll == ALL_BUT_CRITICALS)
+        (fails, passes, criticals), (failures_again, passes_again) = count_faces(lowest_pass, lowest_critical, reroll)
         again = failures_again + passes_again
         return cls(
             rerollable=6 * (fails - failures_again),
@@ -136,6 +142,21 @@ class RollOutcomes(NamedTuple):
         return RollOutcomes(
             *(np.where(is_automatic, sure, count) for count, sure in zip(self, (0, 0, 36, 0), strict=True))
         )
+
+
+class Die(NamedTuple):
+    """The chances of a roll's outcomes, which are on the first axis. `standing` and `rerolled` add up to 1."""
+
+    fresh: Array  # of a roll that stands whatever it shows, as a reroll does
+    standing: Array  # that it ends so, and no ability has rerolled it
+    rerolled: Array  # that it ends so after an ability's reroll
+
+
+def count_faces(lowest_pass: Array, lowest_critical: Array, reroll: Array) -> tuple[list[Array], list[Array]]:
+    """How many faces fail, pass and are critical; and how many of the first two kinds an ability rerolls."""
+    fails, passes, criticals = lowest_pass - 1, lowest_critical - lowest_pass, 7 - lowest_critical
+    failures_again = np.select([reroll >= FAILURES, reroll == ONES], [fails, 1], 0)
+    return [fails, passes, criticals], [failures_again, passes * (reroll == ALL_BUT_CRITICALS)]
 
 
 def lowest_faces(needed: Array, modifier: Array, critical: Array, criticals_pass: Array) -> tuple[Array, Array]:

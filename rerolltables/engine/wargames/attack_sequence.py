@@ -10,6 +10,8 @@ from rerolltables.engine.arrays import Array, clamp_open_interval, distinct, gro
 from rerolltables.engine.kernel_progress import reported
 from rerolltables.engine.percentiles import EQUAL_WITHIN, Tails, percentiles
 from rerolltables.engine.wargames.casualties import Casualties, Unit, first_casualties, most_lost
+from rerolltables.engine.wargames.damage import Damages
+from rerolltables.engine.wargames.volley import Volleys
 from rerolltables.engine.wargames.weapons import Attacks, Catalog, Weapons
 
 
@@ -26,11 +28,23 @@ class Outcome(NamedTuple):
     low_slain: Array
     high_slain: Array
 
+    def take(self, rows: Array) -> "Outcome":
+        return Outcome(*(column[rows] for column in self))
+
+    def put(self, rows: Array, other: "Outcome") -> None:
+        for column, values in zip(self, other, strict=True):
+            column[rows] = values
+
+    @classmethod
+    def blank(cls, count: int) -> "Outcome":
+        return cls(*np.empty((len(cls._fields), count)))
+
     @classmethod
     def from_totals(cls, hits: Array, wounds: Array, unsaved: Array, damage: Array) -> "Outcome":
         """An outcome with these four means. The rest is left for `fill_in`."""
-        blank = cls(*np.empty((len(cls._fields), len(hits))))
-        return blank._replace(mean_hits=hits, mean_wounds=wounds, mean_unsaved=unsaved, mean_damage=damage)
+        return cls.blank(len(hits))._replace(
+            mean_hits=hits, mean_wounds=wounds, mean_unsaved=unsaved, mean_damage=damage
+        )
 
 
 class Targets(NamedTuple):
@@ -40,7 +54,7 @@ class Targets(NamedTuple):
     line: Array  # each row's line in that table
     models: Array  # the table may be for more models than this
     needed: Array
-    most_lost: Array  # the most wounds that could be lost, if the unit had unlimited models
+    most_slain: Array  # that is possible; it may be more than there are
 
 
 def solve(rows: Attacks, catalog: Catalog) -> Outcome:
@@ -76,54 +90,71 @@ def is_better(outcome: Outcome, other: Outcome) -> Array:
 def fill_in(
     outcome: Outcome, targets: Targets, wounds: int, table: Casualties, exact: Callable[[Array], Casualties]
 ) -> None:
-    """Fill in the losses of these rows. Given a mask of the table's lines, `exact` computes them again in fractions."""
+    """Fill in the losses of these rows, in whose units every model has `wounds`."""
+    fill_in_slain(outcome, targets, table.slain, lambda lines: exact(lines).slain)
+    hurt = np.cumsum(table.hurt, axis=1)[targets.line, targets.models - 1]
+    outcome.mean_lost[targets.rows] = wounds * outcome.mean_slain[targets.rows] + hurt
+
+
+def fill_in_slain(outcome: Outcome, targets: Targets, slain: Array, exact: Callable[[Array], Array]) -> None:
+    """`slain` has the chance of each number. Given a mask of its lines, `exact` computes them again in fractions."""
     rows, line, models = targets.rows, targets.line, targets.models
-    at_least = row_tail_sums(table.slain)
-    most_slain = np.minimum(targets.most_lost // wounds, models)
+    at_least = row_tail_sums(slain)
+    most_slain = np.minimum(targets.most_slain, models)
     for column, goal in (outcome.psuccess, targets.needed), (outcome.pwipe, models):
         column[rows] = clamp_open_interval(at_least[line, np.minimum(goal, models)], goal <= most_slain, goal == 0)
 
     goal = np.minimum(targets.needed, models)
-    exactly = np.where(goal == models, outcome.pwipe[rows], table.slain[line, goal])
+    exactly = np.where(goal == models, outcome.pwipe[rows], slain[line, goal])
     is_certain = (goal == 0) & (most_slain == 0)
     outcome.pexactly[rows] = clamp_open_interval(exactly, exactly > 0, is_certain)
+    outcome.mean_slain[rows] = np.cumsum(at_least[:, 1:], axis=1)[line, models - 1]
 
-    mean_slain = np.cumsum(at_least[:, 1:], axis=1)[line, models - 1]
-    outcome.mean_slain[rows] = mean_slain
-    outcome.mean_lost[rows] = wounds * mean_slain + np.cumsum(table.hurt, axis=1)[line, models - 1]
-
-    def exact_tails(lines: Array) -> Tails:
-        return Tails.from_table(row_tail_sums(exact(lines).slain))
-
-    low, high, _ = percentiles(Tails.from_table(at_least), exact_tails)
+    low, high, _ = percentiles(Tails.from_table(at_least), lambda lines: Tails.from_table(row_tail_sums(exact(lines))))
     outcome.low_slain[rows] = np.minimum(low[line], models)
     outcome.high_slain[rows] = np.minimum(high[line], models)
 
 
+class Blows:
+    """The two distributions that decide each row's casualties: the number of unsaved wounds, and the damage of each."""
+
+    def __init__(self, rows: Attacks, catalog: Catalog, dtype: type) -> None:
+        self.weapons = Weapons(rows, catalog, dtype)
+        self.volleys, self.damages = Volleys(self.weapons), Damages(self.weapons)
+
+    def exact(self, rows: Array) -> "Blows":
+        """Some of the rows, in fractions."""
+        return Blows(self.weapons.rows.take(rows), self.weapons.catalog, object)
+
+    def totals(self) -> tuple[list[Array], Array]:
+        """For each row: the four means of `Outcome.from_totals`, and the most damage of one unsaved wound."""
+        volleys, (mean_damage, most_damage) = self.volleys, self.damages.figures()
+        means = [volleys.mean_hits, volleys.mean_wounds, volleys.mean_unsaved, volleys.mean_unsaved * mean_damage]
+        return means, most_damage
+
+
 def _solve(rows: Attacks, catalog: Catalog) -> Outcome:
     """Rows that deal the same damage to the same kind of model share a table, made for the largest of their units."""
-    weapons = Weapons(rows, catalog, float)
-    mean_damage, most_damage = weapons.damage_figures()
-    outcome = Outcome.from_totals(
-        weapons.mean_hits, weapons.mean_wounds, weapons.mean_unsaved, weapons.mean_unsaved * mean_damage
-    )
-    _, table_of_row = distinct(weapons.damage_kind, rows.wounds, rows.carries)
+    blows = Blows(rows, catalog, float)
+    means, most_damage = blows.totals()
+    outcome = Outcome.from_totals(*means)
+    _, table_of_row = distinct(blows.damages.kind, rows.wounds, rows.carries)
     for _, same in reported(groups(table_of_row)):
         models = rows.models[same]
         unit = Unit(int(rows.wounds[same[0]]), int(models.max()), bool(rows.carries[same[0]]))
-        _, samples, line = np.unique(weapons.volley[same], return_index=True, return_inverse=True)
-        most = most_lost(np.array(0), weapons.most_unsaved[same], most_damage[same[0]], unit)
-        targets = Targets(same, line, models, rows.needed[same], most)
-        exact = partial(_exact_casualties, weapons, same[samples], unit)
-        fill_in(outcome, targets, unit.wounds, _casualties(weapons, same[samples], unit), exact)
+        _, samples, line = np.unique(blows.volleys.kind[same], return_index=True, return_inverse=True)
+        most = most_lost(np.array(0), blows.volleys.most_unsaved[same], most_damage[same[0]], unit)
+        targets = Targets(same, line, models, rows.needed[same], most // unit.wounds)
+        exact = partial(_exact_casualties, blows, same[samples], unit)
+        fill_in(outcome, targets, unit.wounds, _casualties(blows, same[samples], unit), exact)
     return outcome
 
 
-def _casualties(weapons: Weapons, rows: Array, unit: Unit) -> Casualties:
+def _casualties(blows: Blows, rows: Array, unit: Unit) -> Casualties:
     """A line for each of these rows, which deal the same damage."""
-    return first_casualties(weapons.unsaved(weapons.volley[rows]), weapons.damage(weapons.damage_kind[rows[0]]), unit)
+    volleys, damages = blows.volleys, blows.damages
+    return first_casualties(volleys.unsaved(volleys.kind[rows]), damages.chances(damages.kind[rows[0]]), unit)
 
 
-def _exact_casualties(weapons: Weapons, rows: Array, unit: Unit, chosen: Array) -> Casualties:
-    exact = Weapons(weapons.rows.take(rows[chosen]), weapons.catalog, object)
-    return _casualties(exact, np.arange(np.count_nonzero(chosen)), unit)
+def _exact_casualties(blows: Blows, rows: Array, unit: Unit, chosen: Array) -> Casualties:
+    return _casualties(blows.exact(rows[chosen]), np.arange(np.count_nonzero(chosen)), unit)

@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from rerolltables.engine.arrays import Array, ceil_div, tail_sums
-from rerolltables.engine.wargames.attack_rules import as_chances
 
 MAX_CELLS = 2**22  # the size of the largest working array
 _SMALL_UNIT = 100  # wounds in all. Up to this, powers of a full matrix are quicker than one wound at a time
@@ -39,17 +38,6 @@ class Casualties(NamedTuple):
         by_model = states[:, :-1].reshape(len(states), unit.models, unit.wounds)
         sums = by_model @ np.column_stack([np.ones(unit.wounds, int), np.arange(unit.wounds)]).astype(states.dtype)
         return cls(np.hstack([sums[:, :, 0], states[:, -1:]]), sums[:, :, 1])
-
-
-def damage_after_ward(damage: Array, ward: int, dtype: type) -> Array:
-    """The chance of each amount of damage, after a ward roll is made against every point of it."""
-    if ward > 6:
-        return damage
-    point, left = as_chances(np.array([7 - ward, ward - 1]), 6, dtype), damage[-1:]
-    for chance in damage[-2::-1]:
-        left = np.convolve(left, point)
-        left[0] += chance
-    return left
 
 
 def after_each_wound(states: Array, damage: Array, unit: Unit) -> Iterator[Array]:

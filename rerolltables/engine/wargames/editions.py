@@ -11,7 +11,7 @@ class Edition(NamedTuple):
     halves_bonuses: bool  # whether damage is halved after melta and other bonuses are added, or before
     changes: Mapping[str, tuple[str, int]] = {}  # like `cover`, for abilities that mean something else in each game
     halves_down: bool = False  # whether half damage is rounded down, and not up
-    criticals_pass: bool = True  # whether a natural 6 hits or wounds whatever the modifiers
+    criticals_pass: bool = True  # whether a natural 6 succeeds whatever is needed, even with no critical ability
     abilities: tuple[str, ...] = ()  # its other abilities that not every game has
 
     def has(self, ability: str) -> bool:

@@ -13,9 +13,9 @@ import numpy as np
 from rerolltables.engine.arrays import Array, ceil_div, distinct, groups, runs
 from rerolltables.engine.kernel_progress import reported
 from rerolltables.engine.percentiles import EQUAL_WITHIN
-from rerolltables.engine.wargames.attack_sequence import Outcome, Targets, fill_in, is_better, with_best_lethal
+from rerolltables.engine.wargames.attack_sequence import Blows, Outcome, Targets, fill_in, is_better, with_best_lethal
 from rerolltables.engine.wargames.casualties import MAX_CELLS, Casualties, Unit, after_volley, most_lost, transitions
-from rerolltables.engine.wargames.weapons import Attacks, Catalog, Weapons
+from rerolltables.engine.wargames.weapons import Attacks, Catalog
 
 _TRIES_PER_SEARCH = 4
 _PLAIN, _HIT, _WOUND, _BOTH = range(4)  # the rerolls that a weapon has
@@ -56,9 +56,8 @@ def solve_squads(rows: Attacks, sizes: Array, catalog: Catalog) -> Outcome:
         trying = np.flatnonzero((hit_place < hit_choices) & (wound_place < wound_choices))
         if len(trying) and (hit_place or wound_place):
             outcome = _solve(rows.take(squads.take(trying).rows()), sizes[trying], catalog, hit_place, wound_place)
-            better = is_better(outcome, Outcome(*(column[trying] for column in best)))
-            for column, values in zip(best, outcome, strict=True):
-                column[trying[better]] = values[better]
+            better = is_better(outcome, best.take(trying))
+            best.put(trying[better], outcome.take(better))
     return best
 
 
@@ -73,9 +72,8 @@ def _solve(rows: Attacks, sizes: Array, catalog: Catalog, hit_place: Array | int
     """The outcome if a buff's single rerolls go to the weapons at these places in each squad."""
     squads, (_, place) = Squads.of(sizes), runs(sizes)
     rows = rows._replace(one_hit=rows.one_hit & (place == hit_place), one_wound=rows.one_wound & (place == wound_place))
-    weapons = Weapons(with_best_lethal(rows, catalog), catalog, float)
-    mean_damage, most_damage = weapons.damage_figures()
-    means = weapons.mean_hits, weapons.mean_wounds, weapons.mean_unsaved, weapons.mean_unsaved * mean_damage
+    blows = Blows(with_best_lethal(rows, catalog), catalog, float)
+    means, most_damage = blows.totals()
     outcome = Outcome.from_totals(*(np.add.reduceat(values, squads.first) for values in means))
 
     for unit, same in reported(_batches(rows, squads)):
@@ -84,10 +82,10 @@ def _solve(rows: Attacks, sizes: Array, catalog: Catalog, hit_place: Array | int
         for turn in range(some.sizes.max()):
             attacking = some.sizes > turn
             row = some.first[attacking] + turn
-            most[attacking] = most_lost(most[attacking], weapons.most_unsaved[row], most_damage[row], unit)
-        table, line = _casualties(weapons, some, unit)
-        targets = Targets(same, line, rows.models[some.first], rows.needed[some.first], most)
-        fill_in(outcome, targets, unit.wounds, table, partial(_exact_casualties, weapons, some, line, unit))
+            most[attacking] = most_lost(most[attacking], blows.volleys.most_unsaved[row], most_damage[row], unit)
+        table, line = _casualties(blows, some, unit)
+        targets = Targets(same, line, rows.models[some.first], rows.needed[some.first], most // unit.wounds)
+        fill_in(outcome, targets, unit.wounds, table, partial(_exact_casualties, blows, some, line, unit))
     return outcome
 
 
@@ -101,9 +99,9 @@ def _batches(rows: Attacks, squads: Squads) -> list[tuple[Unit, Array]]:
     return batches
 
 
-def _casualties(weapons: Weapons, squads: Squads, unit: Unit) -> tuple[Casualties, Array]:
+def _casualties(blows: Blows, squads: Squads, unit: Unit) -> tuple[Casualties, Array]:
     """A table of casualties, and each squad's line in it. Squads that start alike share that part of the work."""
-    table, transition_of = _transitions(weapons, squads.rows(), unit)
+    table, transition_of = _transitions(blows, squads.rows(), unit)
     first = Squads.of(squads.sizes).first
     states, line = table[:, 0], transition_of[first]
     for turn in range(1, squads.sizes.max()):
@@ -116,21 +114,21 @@ def _casualties(weapons: Weapons, squads: Squads, unit: Unit) -> tuple[Casualtie
     return Casualties.of(states, unit), line
 
 
-def _transitions(weapons: Weapons, rows: Array, unit: Unit) -> tuple[Array, Array]:
+def _transitions(blows: Blows, rows: Array, unit: Unit) -> tuple[Array, Array]:
     """The distinct transitions of these rows, and the index of each row's."""
-    samples, index = distinct(weapons.damage_kind[rows], weapons.volley[rows])
-    table: Array = np.empty((len(samples), unit.wounds, unit.size + 1), weapons.dtype)
-    for (kind,), same in groups(weapons.damage_kind[rows[samples]]):
-        table[same] = transitions(weapons.unsaved(weapons.volley[rows[samples[same]]]), weapons.damage(kind), unit)
+    volleys, damages = blows.volleys, blows.damages
+    samples, index = distinct(damages.kind[rows], volleys.kind[rows])
+    table: Array = np.empty((len(samples), unit.wounds, unit.size + 1), blows.weapons.dtype)
+    for (kind,), same in groups(damages.kind[rows[samples]]):
+        table[same] = transitions(volleys.unsaved(volleys.kind[rows[samples[same]]]), damages.chances(kind), unit)
     return table, index
 
 
-def _exact_casualties(weapons: Weapons, squads: Squads, line: Array, unit: Unit, chosen: Array) -> Casualties:
+def _exact_casualties(blows: Blows, squads: Squads, line: Array, unit: Unit, chosen: Array) -> Casualties:
     """The chosen lines of the squads' table, in fractions."""
     lines, samples = np.unique(line, return_index=True)
     close = squads.take(samples[chosen[lines]])
-    exact = Weapons(weapons.rows.take(close.rows()), weapons.catalog, object)
-    table, exact_line = _casualties(exact, Squads.of(close.sizes), unit)
+    table, exact_line = _casualties(blows.exact(close.rows()), Squads.of(close.sizes), unit)
     return Casualties(table.slain[exact_line], table.hurt[exact_line])
 
 
@@ -144,14 +142,15 @@ def _best_places(squad: Attacks, catalog: Catalog) -> tuple[int, int]:
     size, unit = len(squad.rules), Unit(int(squad.wounds[0]), int(squad.models[0]), bool(squad.carries[0]))
     rows, kinds = squad.take(np.repeat(np.arange(size), 4)), np.tile(np.arange(4), size)
     rows = rows._replace(one_hit=rows.one_hit & (kinds & _HIT > 0), one_wound=rows.one_wound & (kinds & _WOUND > 0))
-    weapons = Weapons(with_best_lethal(rows, catalog), catalog, float)
+    blows = Blows(with_best_lethal(rows, catalog), catalog, float)
+    volleys, damages = blows.volleys, blows.damages
 
     @lru_cache(maxsize=8)
-    def transitions_of(damage_kind: int, *volleys: int) -> Array:
-        return transitions(weapons.unsaved(np.array(volleys)), weapons.damage(damage_kind), unit)
+    def transitions_of(damage_kind: int, *volley_kinds: int) -> Array:
+        return transitions(volleys.unsaved(np.array(volley_kinds)), damages.chances(damage_kind), unit)
 
     def of_weapon(place: int) -> Array:
-        return transitions_of(int(weapons.damage_kind[4 * place]), *weapons.volley[4 * place : 4 * place + 4].tolist())
+        return transitions_of(int(damages.kind[4 * place]), *volleys.kind[4 * place : 4 * place + 4].tolist())
 
     # For each weapon and its rerolls, the mean wounds lost in the end from each state, if no later weapon has one.
     values, later = np.empty((size, 4, unit.size + 1)), np.arange(unit.size + 1.0)
@@ -170,7 +169,7 @@ def _best_places(squad: Attacks, catalog: Catalog) -> tuple[int, int]:
         after_wound = np.vstack([_forward(after_wound, without, unit), _forward(plain, with_wound, unit)])
         plain = _forward(plain, without, unit)
 
-    each = weapons.mean_unsaved.reshape(size, 4)
+    each = volleys.mean_unsaved.reshape(size, 4)
     added = each - each[:, [_PLAIN]]
     unsaved = np.where(np.eye(size, dtype=bool), added[:, _BOTH], np.add.outer(added[:, _HIT], added[:, _WOUND]))
     unsaved = np.where(lost * (1 + EQUAL_WITHIN) >= lost.max(), each[:, _PLAIN].sum() + unsaved, -1)

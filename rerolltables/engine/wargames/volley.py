@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rerolltables.engine.arrays import Array
-from rerolltables.engine.wargames.attack_rules import RollOutcomes, as_chances
+from rerolltables.engine.arrays import Array, distinct, groups
+from rerolltables.engine.wargames.attack_rules import RollOutcomes, as_chances, chances_from_zero
+from rerolltables.engine.wargames.weapons import Odds, Weapons
 
 _CAN_REROLL_WOUND, _CAN_REROLL_HIT = 1, 2
 
@@ -25,21 +26,6 @@ class Shape(NamedTuple):
     one_wound: bool
 
 
-class Odds(NamedTuple):
-    """The rolls needed and the rules in force, with one kind of attack in each row."""
-
-    lowest_hit: Array  # 0 where there is no roll
-    critical_hit: Array
-    hit_reroll: Array
-    lowest_wound: Array
-    critical_wound: Array
-    wound_reroll: Array
-    failed_saves: Array  # out of 36
-    lethal: Array
-    mortal: Array
-    devastating: Array
-
-
 class Batch(NamedTuple):
     """Some volleys that have the same number of attacks."""
 
@@ -47,12 +33,58 @@ class Batch(NamedTuple):
     odds: Array  # for each volley, its row in the Odds
 
 
-class Volleys(NamedTuple):
+class Solved(NamedTuple):
     """The results of a batch, with a row for each volley."""
 
     unsaved: Array  # the chance of each number of unsaved wounds
     mean_hits: Array
     mean_wounds: Array
+
+
+class Volleys:
+    """Rows with the same `kind` have the same unsaved wounds. A sweep has few kinds, so each is computed once."""
+
+    def __init__(self, weapons: Weapons) -> None:
+        self._weapons, rows, rules = weapons, weapons.rows, weapons.rules
+        shapes = [rules.sustained, rules.one_hit | rows.one_hit, rules.one_wound | rows.one_wound]
+        samples, self.kind = distinct(*shapes, *weapons.counts, *weapons.odds)
+        self._unsaved: list[Array] = [np.zeros(0)] * len(samples)
+        self._figures = np.empty((4, len(samples)))
+        for (sustained, one_hit, one_wound), kinds in groups(*(column[samples] for column in shapes)):
+            shape = Shape(chances_from_zero(weapons.total(sustained)), bool(one_hit), bool(one_wound))
+            self._solve(kinds, samples[kinds], shape)
+        self.mean_hits, self.mean_wounds, self.mean_unsaved, most_unsaved = self._figures[:, self.kind]
+        self.most_unsaved = most_unsaved.astype(int)
+
+    def unsaved(self, kinds: Array) -> Array:
+        """A row for each of these kinds, with the chance of each number of unsaved wounds."""
+        parts = [self._unsaved[kind] for kind in kinds.tolist()]
+        lengths = np.array([len(part) for part in parts])
+        table: Array = np.zeros((len(parts), lengths.max()), self._weapons.dtype)
+        table[np.arange(lengths.max()) < lengths[:, None]] = np.concatenate(parts)
+        return table
+
+    def _solve(self, kinds: Array, rows: Array, shape: Shape) -> None:
+        """Work out these kinds, which have the same shape. `rows` has a sample of each."""
+        weapons, odds = self._weapons, self._weapons.odds.take(rows)
+        samples, odds_of_kind = distinct(*odds)
+        solver = VolleySolver(shape, odds.take(samples), weapons.dtype)
+        most_from_one = _most_unsaved_from_one(odds, len(shape.sustained))
+        by_count = list(groups(*(column[rows] for column in weapons.counts)))
+        batches = [Batch(weapons.attacks(*key), odds_of_kind[same]) for key, same in by_count]
+        for (_, same), batch, solved in zip(by_count, batches, solver.solve(batches), strict=True):
+            for kind, chances in zip(kinds[same].tolist(), solved.unsaved, strict=True):
+                self._unsaved[kind] = chances
+            mean = solved.unsaved @ np.arange(solved.unsaved.shape[1])
+            most = (len(batch.attacks) - 1) * most_from_one[same]
+            self._figures[:, kinds[same]] = solved.mean_hits, solved.mean_wounds, mean, most
+
+
+def _most_unsaved_from_one(odds: Odds, most_hits: int) -> Array:
+    """The most unsaved wounds of one attack, whose critical hit makes up to `most_hits`."""
+    has_roll = odds.lowest_hit > 0
+    skips_wound_roll = has_roll & (odds.lethal + odds.mortal > 0)
+    return np.select([odds.lowest_hit > 6, odds.lowest_wound > 6, has_roll], [0, skips_wound_roll, most_hits], 1)
 
 
 class VolleySolver:
@@ -70,13 +102,13 @@ class VolleySolver:
         self._rerolled_attack = self._attack(self._fresh_hit, wound_roll, False)
         self._rerolled_wound = self._wound_roll(self._fresh_wound, False)
 
-    def solve(self, batches: Sequence[Batch]) -> Iterator[Volleys]:
+    def solve(self, batches: Sequence[Batch]) -> Iterator[Solved]:
         for batch, volley in zip(batches, self._before_single_rerolls(batches), strict=True):
             volley, hit_rerolled = _use_single_reroll(volley, _CAN_REROLL_HIT, self._rerolled_attack[:, :, batch.odds])
             volley, wound_rerolled = _use_single_reroll(
                 volley, _CAN_REROLL_WOUND, self._rerolled_wound[:, :, batch.odds]
             )
-            yield Volleys(volley[0].T, *self._means(batch, hit_rerolled, wound_rerolled))
+            yield Solved(volley[0].T, *self._means(batch, hit_rerolled, wound_rerolled))
 
     def _before_single_rerolls(self, batches: Sequence[Batch]) -> list[Array]:
         """The distribution of each batch. It adds one attack at a time, and all the batches share that work."""

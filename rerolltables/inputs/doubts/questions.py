@@ -11,10 +11,12 @@ from rerolltables.inputs.doubts.asking import Asking
 from rerolltables.inputs.doubts.combinations import about_gaps, about_means, about_split_dice
 from rerolltables.inputs.doubts.missing_axes import about_missing_axes
 from rerolltables.inputs.doubts.unused_columns import about_unused_columns
+from rerolltables.inputs.lists.chosen_columns import prefix_of
+from rerolltables.inputs.lists.column_options import likely_group_header
 from rerolltables.inputs.lists.filling import whole_axes
 from rerolltables.inputs.lists.users_list import UsersList
 from rerolltables.inputs.request import Request
-from rerolltables.tables.declare.columns import normalize_name
+from rerolltables.tables.declare.columns import TOGETHER, normalize_name
 
 _OPTIONS_AS_HEADERS = ("tabletop", "percentiles")
 
@@ -31,6 +33,7 @@ def about_columns(
         about_gaps,
         about_missing_axes,
         about_unused_columns,
+        _about_groups,
         _about_options,
         _about_a_list_with_no_axis,
     )
@@ -55,6 +58,21 @@ def _about_columns_beside_options(asking: Asking) -> Iterator[InputError]:
             remedies = [Remedy(f"To use {header}", name, False)]
             remedies += [] if cells.source.is_chosen else [asking.own(f"To leave out {header}", header)]
             yield InputError(f"{name} is both a column here and an option", keywords=[name], remedies=remedies)
+
+
+def _about_groups(asking: Asking) -> Iterator[InputError]:
+    one, lists = asking.columns, [one.columns for one in asking.lists]
+    header = likely_group_header(one, asking.kind)
+    if not header or asking.one.group_headers or asking.is_moved(header):
+        return
+    names = [prefix_of(other, [name], lists) + name for other in lists for name in other.headers_for(TOGETHER)]
+    names.append(prefix_of(one, [header], lists) + header)
+    what = asking.kind.grouping[one.acting_side].header.lower()
+    yield InputError(
+        f"several rows have {quoted(one.repeated_name(header))} under {header}. Are those rows one {what}?",
+        keywords=[TOGETHER],
+        remedies=[Remedy("If so", TOGETHER, ",".join(names), ((header, TOGETHER),)), asking.own("If not", header)],
+    )
 
 
 def _about_options(asking: Asking) -> Iterator[InputError]:

@@ -1,7 +1,6 @@
 """The options that name one of the user's own columns: finding that column, and reading costs from it."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -32,10 +31,10 @@ def with_column_options(lists: Sequence[Columns], request: Request) -> list[Colu
         with blame_keyword(TOGETHER):
             for number, header in _columns_of_groups(lists, wanted, request.kind):
                 named[number].add((header, Role("together", by="user")))
-    for one in lists:
-        if one.headers_for(TOGETHER):
-            _check_side(one, request.kind)
-    return [_with_levels(_with_roles(one, roles)) for one, roles in zip(lists, named, strict=True)]
+    lists = [_with_levels(_with_roles(one, roles)) for one, roles in zip(lists, named, strict=True)]
+    with blame_keyword(TOGETHER):
+        _check_sides([one for one in lists if one.headers_for(TOGETHER)], request.kind)
+    return lists
 
 
 def _with_roles(one: Columns, roles: set[tuple[str, Role]]) -> Columns:
@@ -49,23 +48,35 @@ def _with_levels(one: Columns) -> Columns:
 
 
 def _columns_of_groups(lists: Sequence[Columns], wanted: str, kind: Kind) -> Iterator[tuple[int, str]]:
-    """The columns in `Build,Level`. If both sides can have groups, a name counts in each list that has it."""
-    numbers: Sequence[int] = range(len(lists))
+    """The columns in `Build,Level`. A name that several lists have is the attackers'.
+
+    It counts in the others too if both sides are alike, or if it would otherwise be asked about there.
+    """
     for name in filter(None, split_at(",", wanted, lists)):
-        number, header = _find_own_column(lists, name, numbers)
-        if len(kind.grouping) > 1:
-            for other in numbers:
-                with suppress(InputError):
-                    yield _find_own_column(lists, name, [other])
-        else:
-            _check_side(lists[number], kind)
-            numbers = [number]
-            yield number, header
+        yield _find_own_column(lists, name, range(len(lists)))
+        for number, header in find_columns(lists, name).items():
+            is_own = header not in lists[number].used
+            if (kind.twins and is_own) or header == likely_group_header(lists[number], kind):
+                yield number, header
 
 
-def _check_side(one: Columns, kind: Kind) -> None:
-    if (one.side or "attacker") not in kind.grouping:
-        raise InputError(f"{one.sheet.name} describes the targets; name a column of the list of attacks")
+def likely_group_header(one: Columns, kind: Kind) -> str | None:
+    """A column, like Unit, in which some rows share a name and so probably act together."""
+    grouping = kind.grouping.get(one.acting_side)
+    if not (grouping and grouping.header) or len(one.described) > 1:
+        return None
+    names = normalize_name(grouping.header), normalize_name(f"{grouping.header} name")
+    return next((header for header in one.free if normalize_name(header) in names and one.repeated_name(header)), None)
+
+
+def _check_sides(grouped: Sequence[Columns], kind: Kind) -> None:
+    for place, one in enumerate(grouped):
+        if one.acting_side not in kind.grouping:
+            raise InputError(f"{one.sheet.name} describes the targets; name a column of the list of attacks")
+        for other in (other for other in grouped[:place] if other.acting_side == one.acting_side):
+            raise InputError(
+                f"{other.sheet.name} and {one.sheet.name} describe the same side; name columns of only one"
+            )
 
 
 def _find_own_column(lists: Sequence[Columns], wanted: str, among: Sequence[int]) -> tuple[int, str]:
@@ -79,7 +90,7 @@ def _find_own_column(lists: Sequence[Columns], wanted: str, among: Sequence[int]
     }
     found = list(find_columns(lists, wanted, among).items())
     if own := [column for column in found if column not in axes]:
-        return min(own, key=lambda column: lists[column[0]].side == "defender")
+        return min(own, key=lambda column: lists[column[0]].acting_side == "defender")
     if found:
         raise InputError(
             f"the column {quoted(found[0][1])} is read as {axes[found[0]]}; name one of your other columns"

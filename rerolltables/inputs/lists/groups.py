@@ -20,7 +20,7 @@ from rerolltables.tables.declare.list_rules import RowError
 
 def with_groups(one: UsersList, kind: Kind, elsewhere: Mapping[str, Sequence[Value]]) -> UsersList:
     """A group whose rows cannot act together gets a fault. `elsewhere` has the values of the other axes."""
-    headers, grouping = one.group_headers, kind.grouping[one.acting_side]
+    headers, grouping = one.group_headers, kind.grouping[one.columns.acting_side]
     keys = list(zip(*(one.cells(header).to_pylist() for header in headers), strict=True))
     cause = "the cell is empty, so the row is in no group; repeat the name on each row of a group"
     errors: list[RowError] = [
@@ -104,7 +104,7 @@ def by_group(one: UsersList, own: OwnList, by_row: Factor) -> tuple[OwnList, dic
 
     members = Members(own.key, starts, sizes, {name: values[order] for name, values in by_row.items()})
     factor = {name: values[first] for name, values in by_row.items()}
-    return OwnList(own.key, pa.table(cells), problems, hidden, members, one.acting_side), factor, costs
+    return OwnList(own.key, pa.table(cells), problems, hidden, members, one.columns.acting_side), factor, costs
 
 
 def _problem(one: UsersList, rows: Sequence[int]) -> str | None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import filterfalse
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -12,11 +13,16 @@ from rerolltables.errors import InputError
 from rerolltables.inputs.lists.header_names import Meaning, axes_of
 from rerolltables.inputs.reading.sheet import Sheet
 from rerolltables.notation.matchup_text import Side
-from rerolltables.notation.sheet_cells import is_placeholder
+from rerolltables.notation.sheet_cells import is_blank, is_placeholder
 from rerolltables.rows.question import DecidedBy, Role, Use
 from rerolltables.tables.declare.axes import Axis
 
 IGNORED = Role("own", by="user")
+
+
+def group_name(cell: object) -> str:
+    """Rows are one group whatever the case and the spaces of their names."""
+    return " ".join(str(cell).casefold().split())
 
 
 class Source(NamedTuple):
@@ -89,6 +95,20 @@ class Columns:
         """Those that have the role `together` or `cost`, from the left."""
         headers = {header for header, role in self.roles if role.use == use}
         return [header for header in self.sheet.table.column_names if header in headers]
+
+    @property
+    def acting_side(self) -> Side:
+        """The side of its groups. In a list that describes both sides, a group is the attacker's."""
+        return self.side or ("defender" if self.described == {"defender"} else "attacker")
+
+    def repeated_name(self, header: str) -> str | None:
+        """The first cell of a column that has the same name as an earlier one."""
+        seen = set()
+        for cell in filterfalse(is_blank, self.sheet.table[header].to_pylist()):
+            if group_name(cell) in seen:
+                return str(cell)
+            seen.add(group_name(cell))
+        return None
 
     def source_of(self, name: str) -> Source | None:
         return next((one for one in self.sources if one.meaning.name == name and not one.is_added), None)

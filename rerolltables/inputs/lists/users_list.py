@@ -12,9 +12,8 @@ from rerolltables.engine.arrays import Array
 from rerolltables.errors import Cell
 from rerolltables.inputs.lists.axis_cells import AxisCells
 from rerolltables.inputs.lists.bad_rows import Fault
-from rerolltables.inputs.lists.sources import Columns
+from rerolltables.inputs.lists.sources import Columns, group_name
 from rerolltables.inputs.reading.sheet import Sheet
-from rerolltables.notation.matchup_text import Side
 from rerolltables.notation.sheet_cells import is_blank
 from rerolltables.tables.declare.axes import Value
 from rerolltables.tables.declare.columns import Column
@@ -78,11 +77,6 @@ class UsersList:
             return {"attacker": "Attackers", "defender": "Defenders", None: "List"}[self.columns.side]
         return path.stem
 
-    @property
-    def acting_side(self) -> Side:
-        """The side of its groups. In a list that describes both sides, a group is the attacker's."""
-        return self.columns.side or "attacker"
-
     @cached_property
     def cost_header(self) -> str | None:
         return next(iter(self.columns.headers_for("cost")), None)
@@ -107,7 +101,7 @@ class UsersList:
         for row in np.flatnonzero(~self.is_total).tolist() if names else ():
             # A row with an empty name may belong to the group above, so that gets no results without it.
             if not any(map(is_blank, names[row])):
-                key = tuple(" ".join(str(cell).casefold().split()) for cell in names[row])
+                key = tuple(map(group_name, names[row]))
             rows_by_key.setdefault(key, []).append(row)
         return tuple(rows_by_key.values())
 

@@ -1,6 +1,6 @@
 """What passes between a sweep and a table's kernel."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -58,7 +58,7 @@ class Rows:
     def members(self, side: Side) -> tuple["Rows", Array]:
         """A row for each member of each row's group on one side, and the size of each group.
 
-        A row without a group is its own one member.
+        A row without a group is its own one member. The groups of the other side stay as they are.
         """
         from rerolltables.engine.arrays import runs
 
@@ -68,7 +68,17 @@ class Rows:
         group = self.arrays[key]
         owner, position = runs(sizes[group])
         own = {name: column[starts[group][owner] + position] for name, column in values.items()}
-        return Rows({**self.take(owner).arrays, **own}, self.parsed), sizes[group]
+        others = {other: members for other, members in self.grouped.items() if other != side}
+        return Rows({**self.take(owner).arrays, **own}, self.parsed, others), sizes[group]
+
+    def distinct(self, names: Iterable[str]) -> tuple[Array, Array]:
+        """A sample row for each distinct combination of these arrays, and the number of each row's combination."""
+        from rerolltables.engine.arrays import distinct
+
+        if not len(self):
+            return np.zeros(0, int), np.zeros(0, int)
+        columns = (self.arrays[name] for name in sorted(names))
+        return distinct(*(np.unique(one, return_inverse=True)[1] if one.dtype.kind == "f" else one for one in columns))
 
     def groups(self, *names: str) -> Iterator[tuple[tuple[Any, ...], Array]]:
         """Each distinct combination of these axes, parsed, with the indices of its rows."""

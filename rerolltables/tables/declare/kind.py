@@ -139,6 +139,7 @@ class Grouping(NamedTuple):
 
     shared: tuple[str, ...]  # the axes that must be the same in all the rows of a group
     limit: JointLimit  # its `check` takes a list for each axis, with the parsed value of each of a group's rows
+    header: str = ""  # rows that share a name under this header are probably a group, so the user is asked
 
 
 class CostEstimate(NamedTuple):

@@ -1,13 +1,13 @@
 """The kernels of the table `fight`: how each fight ends, or how it stands after each round."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from math import inf
 from typing import Any
 
 import numpy as np
 
-from rerolltables.engine.arrays import Array, ceil_div, distinct
+from rerolltables.engine.arrays import Array, ceil_div
 from rerolltables.engine.fights.race import MOST_ROUNDS, Fights, Outcome, Side, by_round, outcome
 from rerolltables.engine.fights.turn_damage import Swing, Turn, blows_of
 from rerolltables.engine.fights.worth import extra_hit_points
@@ -52,7 +52,7 @@ def count_rounds(rows: Rows, options: Mapping[str, Any]) -> Array:
 
 def round_kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
     position = rows["position"]
-    firsts, fight = _distinct(rows, rows.arrays.keys() - {"position"})
+    firsts, fight = rows.distinct(rows.arrays.keys() - {"position"})
     each = list(_each_by_round(rows.take(firsts)))
     chances = np.array([each[one][:, at] for one, at in zip(fight.tolist(), position.tolist(), strict=True)])
     return {"round": position + 1, **dict(zip(("psuccess", "plose", "pdraw"), chances.reshape(-1, 3).T, strict=True))}
@@ -87,7 +87,7 @@ class _Turns:
         axes |= {"dc": "dc", "save": "foe_save"} if target == FOE else {}
         side: WhoseSide = "defender" if attacker == FOE else "attacker"
         group = [rows.grouped[side].key] if side in rows.grouped else []
-        firsts, self.index = _distinct(rows, [*axes.values(), *group])
+        firsts, self.index = rows.distinct([*axes.values(), *group])
         members, sizes = rows.take(firsts).members(side)
         columns = (_parsed(members, axis) for axis in axes.values())
         each = (dict(zip(axes, values, strict=True)) for values in zip(*columns, strict=True))
@@ -105,11 +105,6 @@ class _Turns:
 def _parsed(rows: Rows, axis: str) -> list[Any]:
     codes: list[Any] = rows.arrays[axis].tolist()
     return [rows.parsed[axis][code] for code in codes] if axis in rows.parsed else codes
-
-
-def _distinct(rows: Rows, names: Iterable[str]) -> tuple[Array, Array]:
-    """Like `distinct`, for axes that may have fractions and gaps."""
-    return distinct(*(np.unique(rows.arrays[name], return_inverse=True)[1] for name in names))
 
 
 def _turn(attacks: list[_Attack], with_rerolls: bool) -> Turn:

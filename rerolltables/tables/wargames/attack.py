@@ -8,7 +8,7 @@ from rerolltables.notation.effects import glossary
 from rerolltables.tables import common
 from rerolltables.tables.declare.axes import Values
 from rerolltables.tables.declare.columns import Column, normalize_name
-from rerolltables.tables.declare.deferred import pd
+from rerolltables.tables.declare.deferred import later, pd
 from rerolltables.tables.declare.kind import (
     EXAMPLE,
     Chart,
@@ -24,16 +24,17 @@ from rerolltables.tables.declare.kind import (
 from rerolltables.tables.declare.number_axis import Numbers
 from rerolltables.tables.declare.presentation import Alternative, Breakdown, Glossary, Phrase, Presentation, Ranking
 from rerolltables.tables.wargames import attack_axes as axes
-from rerolltables.tables.wargames.attack_kernel import count_slain, distribution_kernel, kernel
-from rerolltables.tables.wargames.attack_limits import JOINT_LIMITS, SQUADS
+from rerolltables.tables.wargames.attack_limits import JOINT_LIMITS, SQUADS, UNITS
 from rerolltables.tables.wargames.attack_review import Datasheets, review_effects
 
+_KERNELS = "rerolltables.tables.wargames.attack_kernel"
 _BUFFS = (
     "none,reroll hit 1s,reroll hits,+1 to hit,sustained hits 1,lethal hits,"
     "reroll wound 1s,reroll wounds,+1 to wound,+1 ap"
 )
 _TOGETHER = common.column_option(
-    "The columns of your list that name each weapon's squad. A squad's weapons attack in order, and give one row."
+    "The columns of your lists that name each weapon's squad, or each target's unit. A squad's weapons attack in "
+    "order, and a unit's rows take attacks in order, so its leader comes last."
 )
 _SIGMAR_HEADERS = ("rend", "rnd", "health")
 _COST = common.column_option(
@@ -89,7 +90,18 @@ _PRESENTATION = Presentation(
     ranking=Ranking(
         "buff",
         "mean_lost",
-        ("mean_lost", "lost_per_100", "gain", "mean_slain", "low_slain", "high_slain", "psuccess", "pwipe", "ignored"),
+        (
+            "mean_lost",
+            "lost_per_100",
+            "gain",
+            "added",
+            "mean_slain",
+            "low_slain",
+            "high_slain",
+            "psuccess",
+            "pwipe",
+            "ignored",
+        ),
     ),
     glossary=Glossary("Effects", '"and"', glossary()),
     down=("buff",),
@@ -97,13 +109,15 @@ _PRESENTATION = Presentation(
 )
 
 _DISTRIBUTION = Variant(
-    kernel=distribution_kernel,
+    kernel=later(_KERNELS, "distribution_kernel"),
     results=(
         common.unranked(common.chance("probability", "Chance of that many", "The chance of slaying just this many.")),
         common.chance("at_least", "Chance of at least that many", "The chance of slaying this many or more."),
     ),
     rows_per_combination=RowsPerCombination(
-        {"slain": Numbers("Models slain", "How many models are slain.", 0, axes.MODELS.most)}, ("models",), count_slain
+        {"slain": Numbers("Models slain", "How many models are slain.", 0, axes.MODELS.most)},
+        ("models",),
+        later(_KERNELS, "count_slain"),
     ),
     layout=Layout(("slain",), ("buff",), "at_least"),
     chart=Chart("line", "slain", "buff", y="at_least"),
@@ -152,7 +166,7 @@ KIND = Kind(
     reroll="A reroll means rolling again, once, each die that a buff or an ability names, and the new roll stands.",
     question="Should I reroll hits, or take +1 to hit?",
     example="--attacks 20 --hit 3 --ap 1 --save 3 --wounds 2 --models 5",
-    kernel=kernel,
+    kernel=later(_KERNELS, "kernel"),
     results=(
         common.chance("psuccess", "Chance of slaying enough", "The chance of slaying at least the models needed."),
         common.chance("pwipe", "Chance of slaying all", "The chance of slaying the whole unit."),
@@ -170,6 +184,12 @@ KIND = Kind(
             "mean_lost over that of the same row with no buff, minus 1.",
             "percent",
             favors="anybody",
+        ),
+        Column(
+            "added",
+            "Wounds added by the buff",
+            "mean_lost minus that of the same row with no buff. Use it to choose who gets a buff.",
+            "decimal",
         ),
         Column(
             "cost",
@@ -190,7 +210,7 @@ KIND = Kind(
         Column("ignored", "Ignored", "The words that are no known effect, or that belong to the other side.", "text"),
     ),
     joint_limits=JOINT_LIMITS,
-    grouping={"attacker": SQUADS},
+    grouping={"attacker": SQUADS, "defender": UNITS},
     replaced_by={"strength": "wound", "toughness": "wound"},
     list_rules=Datasheets(),
     defaults=_defaults,
@@ -199,6 +219,6 @@ KIND = Kind(
     chart=Chart("bar", "hit", "buff", y="gain"),
     presentation=_PRESENTATION,
     variants={common.DISTRIBUTION: _DISTRIBUTION},
-    later_columns=("edition",),
+    later_columns=("edition", "added"),
     block_rows=2**18,
 )

@@ -1,29 +1,29 @@
-"""The kernel of the `attack` table: it hands rows to the engine, and adds `gain`, the costs and `ignored`."""
+"""The kernel of `attack`: it hands rows to the engine, and adds what a buff gains, the costs and `ignored`."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
+from rerolltables.engine.arrays import Array, distinct
+from rerolltables.engine.wargames.attack_rules import SINGLE_REROLLS, Rules, add_up, buff_for, wound_roll
+from rerolltables.engine.wargames.cases import Cases, solve_cases
 from rerolltables.engine.wargames.editions import EDITIONS
-from rerolltables.notation.effects import Effects, ParsedEffect
+from rerolltables.engine.wargames.weapons import Attacks, Catalog
+from rerolltables.notation.effects import Effects, ParsedEffect, present_in
 from rerolltables.tables.declare.columns import COST
-from rerolltables.tables.declare.deferred import Array, np
 from rerolltables.tables.declare.kernel_rows import EncodedText, Results, Rows
 
 _RULE_AXES = ("keywords", "traits", "buff", "edition")
 _NUMBER_AXES = ("attackers", "ap", "save", "invulnerable", "ward", "wounds", "models", "needed")
-_SINGLE_REROLLS = ("one_hit", "one_wound")
+_ROUNDING = 1e-13  # a smaller gain is rounding error
 
 
 def kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
-    from rerolltables.engine.arrays import distinct
-    from rerolltables.engine.wargames.attack_rules import Rules, add_up, buff_for, wound_roll
-    from rerolltables.engine.wargames.attack_sequence import solve
-    from rerolltables.engine.wargames.squads import solve_squads
-    from rerolltables.engine.wargames.weapons import Attacks, Catalog
-
-    squads, (rows, sizes) = rows, rows.members("attacker")
-    samples, place = distinct(*(rows.arrays[name] for name in _RULE_AXES))
+    weapons, sizes = rows.members("attacker")
+    pairs, depths = weapons.members("defender")
+    samples, place = distinct(*(pairs.arrays[name] for name in _RULE_AXES))
     effects, with_buff, without_buff, single_rerolls = [], [], [], []
     rule_sets: dict[Rules, int] = {}  # the number of each in the catalog
 
@@ -31,57 +31,55 @@ def kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
         return rule_sets.setdefault(add_up(stated, EDITIONS[edition]), len(rule_sets))
 
     for row in samples:
-        keywords, traits, buff, edition = (rows.parsed[name][rows.arrays[name][row]] for name in _RULE_AXES)
+        keywords, traits, buff, edition = (pairs.parsed[name][pairs.arrays[name][row]] for name in _RULE_AXES)
         applying = buff_for(keywords, buff, EDITIONS[edition])
-        for_every_weapon = [parsed for parsed in applying if _field_of(parsed) not in _SINGLE_REROLLS]
-        single_rerolls.append([name in map(_field_of, applying) for name in _SINGLE_REROLLS])
+        for_every_weapon = [parsed for parsed in applying if _field_of(parsed) not in SINGLE_REROLLS]
+        present = present_in([*keywords.each, *traits.each, *applying])
+        in_force = {_field_of(parsed) for parsed in applying if parsed.applies(present)}
+        single_rerolls.append([name in in_force for name in SINGLE_REROLLS])
         effects.append((keywords, traits, buff))
         with_buff.append(number_of(edition, *keywords.each, *traits.each, *for_every_weapon))
         without_buff.append(number_of(edition, *keywords.each, *traits.each))
     catalog = Catalog.of([*rows.parsed["attacks"], *rows.parsed["damage"]], list(rule_sets))
 
-    one_hit, one_wound = np.take(single_rerolls, place, axis=0).T
-    never = np.zeros(len(rows), bool)
-    wound = np.where(np.isnan(rows["wound"]), wound_roll(rows["strength"], rows["toughness"]), rows["wound"])
-    buffed = Attacks(
-        attacks=rows.arrays["attacks"],
-        hit=np.nan_to_num(rows["hit"]).astype(int),
+    never = np.zeros(len(pairs), bool)
+    wound = np.where(np.isnan(pairs["wound"]), wound_roll(pairs["strength"], pairs["toughness"]), pairs["wound"])
+    attacks = Attacks(
+        attacks=pairs.arrays["attacks"],
+        hit=np.nan_to_num(pairs["hit"]).astype(int),
         wound=wound.astype(int),
-        damage=rows.arrays["damage"] + len(rows.parsed["attacks"]),
-        carries=rows.holds("excess", "carries"),
+        damage=pairs.arrays["damage"] + len(rows.parsed["attacks"]),
+        carries=pairs.holds("excess", "carries"),
         rules=np.take(with_buff, place),
-        one_hit=one_hit,
-        one_wound=one_wound,
         declines_lethal=never,
-        **{name: rows[name] for name in _NUMBER_AXES},
+        **dict(zip(SINGLE_REROLLS, np.take(single_rerolls, place, axis=0).T, strict=True)),
+        **{name: pairs[name] for name in _NUMBER_AXES},
     )
-    # A row with a buff is worked out once more without it, for `gain`.
-    has_buff = rows.each("buff", lambda buff: bool(buff.each))
-    plain = buffed._replace(rules=np.take(without_buff, place), one_hit=never, one_wound=never).take(has_buff)
-    twin: Array | slice = slice(None)  # for each row or group with a buff, the index of the same one without it
-    if not squads.grouped:
-        if has_buff.any():
-            distinct_rows, twin = distinct(*plain)
-            plain = plain.take(distinct_rows)
-        outcome = solve(buffed.followed_by(plain), catalog)
-    else:
-        has_buff = has_buff[np.cumsum(sizes) - sizes]
-        outcome = solve_squads(buffed.followed_by(plain), np.concatenate([sizes, sizes[has_buff]]), catalog)
+    buffed = Cases(attacks, sizes, depths[np.cumsum(sizes) - sizes])
 
-    count = len(has_buff)
-    results: dict[str, Array | EncodedText] = {name: values[:count] for name, values in outcome._asdict().items()}
-    gain = np.zeros(count)
-    unbuffed = outcome.mean_lost[count:][twin]
-    gain[has_buff] = outcome.mean_lost[:count][has_buff] / np.where(unbuffed > 0, unbuffed, np.nan) - 1
+    # A row with a buff is worked out once more without it, to find what the buff gains.
+    has_buff = np.flatnonzero(rows.each("buff", lambda buff: bool(buff.each)))
+    plain = attacks._replace(rules=np.take(without_buff, place), **dict.fromkeys(SINGLE_REROLLS, never))
+    samples, twin = rows.take(has_buff).distinct(rows.arrays.keys() - {"buff", "needed", "position", COST})
+    outcome = solve_cases(buffed.followed_by(buffed._replace(rows=plain).take(has_buff[samples])), catalog)
+
+    results: dict[str, Array | EncodedText] = {name: values[: len(rows)] for name, values in outcome._asdict().items()}
+    lost = outcome.mean_lost[: len(rows)]
+    unbuffed = lost.copy()
+    unbuffed[has_buff] = outcome.mean_lost[len(rows) :][twin]
+    added = np.where(np.abs(lost - unbuffed) < _ROUNDING * unbuffed, 0, lost - unbuffed)
+    gain = np.zeros(len(rows))
+    gain[has_buff] = (added / np.where(unbuffed > 0, unbuffed, np.nan))[has_buff]
     if COST in options:
-        cost = squads[COST]
-        results |= {COST: cost, "lost_per_100": 100 * outcome.mean_lost[:count] / np.where(cost > 0, cost, np.nan)}
-    ignored = _ignored([_unknown_words(some) for some in effects], place, sizes)
-    return results | {"gain": np.where(np.abs(gain) < 1e-13, 0, gain), "ignored": ignored}
+        cost = rows[COST]
+        results |= {COST: cost, "lost_per_100": 100 * lost / np.where(cost > 0, cost, np.nan)}
+    ignored = _ignored([_unknown_words(some) for some in effects], place, buffed.sizes * buffed.depths)
+    return results | {"gain": gain, "added": added, "ignored": ignored}
 
 
 def count_slain(rows: Rows, options: Mapping[str, Any]) -> Array:
-    return np.asarray(rows["models"] + 1)
+    members, depths = rows.members("defender")
+    return np.asarray(np.add.reduceat(members["models"], np.cumsum(depths) - depths) + 1)
 
 
 def distribution_kernel(rows: Rows, options: Mapping[str, Any]) -> Results:

@@ -14,6 +14,13 @@ from rerolltables.tables.declare.kind import Grouping, JointLimit
 MAX_ATTACKS = 1000
 MAX_HITS = 10_000
 MAX_WEAPONS = 50
+MAX_ROWS, MAX_MODELS = 50, 100  # of a unit
+# These two hold where attacks are resolved one at a time.
+MAX_WOUNDS = 1000
+MAX_DAMAGE_TO_CHOOSE = 30
+
+
+_CHOSEN_REROLLS = ("one_damage", "one_roll")
 
 
 def _check_attacks(attackers: int, attacks: Roll) -> None:
@@ -84,8 +91,47 @@ def _check_squad(attackers: Sequence[int], attacks: Sequence[Roll]) -> None:
         raise InputError(f"there are up to {total:,} attacks in all, and the limit is {MAX_ATTACKS:,}")
 
 
+def _check_unit(wounds: Sequence[int], models: Sequence[int]) -> None:
+    if len(models) > MAX_ROWS:
+        raise InputError(f"there are {len(models):,} rows, and the limit is {MAX_ROWS}")
+    if sum(models) > MAX_MODELS:
+        raise InputError(f"there are {sum(models):,} models in all, and the limit is {MAX_MODELS}")
+    total = sum(each * count for each, count in zip(wounds, models, strict=True))
+    if len(models) > 1 and total > MAX_WOUNDS:
+        raise InputError(f"there are {total:,} wounds in all, and the limit is {MAX_WOUNDS:,}")
+
+
+def _chosen_reroll(*effects: Effects) -> str | None:
+    chosen = (one for some in effects for one in some.each if one.effect and one.effect.sets in _CHOSEN_REROLLS)
+    return next((parsed.spelling for parsed in chosen), None)
+
+
+def _check_chosen_reroll(keywords: Effects, buff: Effects, damage: Roll, wounds: int, models: int) -> None:
+    if not (name := _chosen_reroll(keywords, buff)):
+        return
+    if wounds * models > MAX_WOUNDS:
+        raise InputError(f"the unit has {wounds * models:,} wounds in all, and the limit with {name} is {MAX_WOUNDS:,}")
+    if damage.terms and largest_total(damage) > MAX_DAMAGE_TO_CHOOSE:
+        raise InputError(
+            f"the damage {damage} is too large for {name}, whose limit is a roll of {MAX_DAMAGE_TO_CHOOSE}"
+        )
+
+
+def _suit_chosen_rerolls(
+    keywords: Sequence[Effects],
+    buffs: Sequence[Effects],
+    damages: Sequence[Roll],
+    wounds: Sequence[int],
+    models: Sequence[int],
+) -> bool:
+    are_small = max(wounds) * max(models) <= MAX_WOUNDS and max(map(largest_total, damages)) <= MAX_DAMAGE_TO_CHOOSE
+    return are_small or not _chosen_reroll(*keywords, *buffs)
+
+
+_OF_BOTH = ("buff", "excess", "needed", "edition")
+UNITS = Grouping(shared=_OF_BOTH, limit=JointLimit(("wounds", "models"), _check_unit), header="Unit")
 SQUADS = Grouping(
-    shared=("toughness", "save", "invulnerable", "ward", "wounds", "models", "buff", "excess", "needed", "edition"),
+    shared=("toughness", "save", "invulnerable", "ward", "wounds", "models", *_OF_BOTH),
     limit=JointLimit(("attackers", "attacks"), _check_squad),
 )
 JOINT_LIMITS = (
@@ -94,4 +140,5 @@ JOINT_LIMITS = (
     JointLimit(("buff", "edition"), _check_blast),
     JointLimit(("wound", "strength", "toughness"), _check_wound),
     JointLimit(("attackers", "attacks", "models", "keywords", "traits", "buff", "edition"), _check_hits, _hits_are_few),
+    JointLimit(("keywords", "buff", "damage", "wounds", "models"), _check_chosen_reroll, _suit_chosen_rerolls),
 )

@@ -1,5 +1,6 @@
 """An axis of effects: a weapon's keywords, a target's traits, or a buff."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -86,8 +87,8 @@ def _not_counted(word: str) -> InputError:
         owner = "weapon" if parsed.side == "attacker" else "target"
         remedy = Remedy(f"To give it to the {owner}", _AXIS_OF_SIDE[parsed.side], word)
         return InputError(f"{quoted(word)} belongs to the {owner}", remedies=[remedy])
-    if word.startswith("reroll") and "damage" in word:
-        remedy = Remedy("To reroll a d6 of 3 or less", "damage", "d6ro<=3")
-        return InputError("a reroll of damage is written in the damage roll", remedies=[remedy])
+    if re.search(r"^reroll.*damage.*\b(1s?|ones)$|^reroll (1s|ones).*damage", word):
+        remedy = Remedy("To reroll each 1 on a d6", "damage", "d6ro1")
+        return InputError("a reroll of some faces of the damage is written in the damage roll", remedies=[remedy])
     close = suggestion(word, [*known_words(None), *TYPES])
     return InputError(f"unknown effect {quoted(word)}.{close} The help lists them all, under Effects")
