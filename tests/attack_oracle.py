@@ -5,7 +5,7 @@ Effects are keywords here. Rolls are their chances by total.
 
 from collections import defaultdict
 from functools import cache
-from itertools import product
+from itertools import accumulate, product
 from math import ceil
 
 from tests import oracle
@@ -20,64 +20,76 @@ def fixed(total):
     return {total: Fraction(1)}
 
 
-def roll_die(needed, modifier, critical, reroll, has_spare, edition):
+def result_of(face, needed, modifier, critical, criticals_pass):
+    reaches = face > 1 and face + max(-1, min(1, modifier)) >= needed
+    if face >= critical and (reaches or criticals_pass):
+        return "crit"
+    return "pass" if reaches else "fail"
+
+
+def is_rerolled(face, result, reroll):
+    return {"ones": face == 1, "failures": result == "fail", "fish": result != "crit"}.get(reroll, False)
+
+
+def roll_die(rule, reroll, has_spare):
     """Yields the chance, the result, and whether the single reroll is still in hand."""
-
-    def result(face):
-        reaches = face > 1 and face + max(-1, min(1, modifier)) >= needed
-        if face >= critical and (reaches or edition != "sigmar-4"):
-            return "crit"
-        return "pass" if reaches else "fail"
-
     for face in FACES:
-        first = result(face)
-        again = {"ones": face == 1, "failures": first == "fail", "fish": first != "crit"}.get(reroll, False)
+        first = result_of(face, *rule)
+        again = is_rerolled(face, first, reroll)
         spends = not again and first == "fail" and has_spare
         if again or spends:
-            yield from ((SIXTH**2, result(second), has_spare and not spends) for second in FACES)
+            yield from ((SIXTH**2, result_of(second, *rule), has_spare and not spends) for second in FACES)
         else:
             yield SIXTH, first, has_spare
 
 
-def unsaved_wounds(row, effects):
-    """The chance of each number of unsaved wounds, and the mean hits and wounds on the way."""
-    get = effects.get
+def cover_of(row, effects):
+    """The edition whose cover applies, if any."""
+    get, is_11th = effects.get, row["edition"] == "40k-11"
+    has_cover = get("cover") or (get("stealth") and is_11th)
+    return row["edition"] if has_cover and not get("ignores_cover") and not (get("psychic") and is_11th) else None
+
+
+def hit_rule(row, effects):
+    get, cover, edition = effects.get, cover_of(row, effects), row["edition"]
+    needed = row["hit"] and min(row["hit"] + (cover == "40k-11"), 6)
+    penalty = get("less_hit", 0) + (cover == "sigmar-4") + (get("stealth", 0) and edition == "40k-10")
+    modifier = get("hit", 0) - (0 if get("psychic") and edition == "40k-11" else penalty)
+    has_ability = bool(get("sustained") or get("lethal") or get("mortal"))
+    return needed, modifier, get("critical_hit", 6), edition != "sigmar-4" or has_ability
+
+
+def wound_rule(row, effects):
     strength, toughness = row["strength"], row["toughness"]
-    by_strength = (
-        2
-        if strength >= 2 * toughness
-        else 3
-        if strength > toughness
-        else 4
-        if strength == toughness
-        else 6
-        if 2 * strength <= toughness
-        else 5
-    )
-    ap = max(row["ap"] + get("ap", 0), 0)
-    is_psychic = get("psychic") and row["edition"] == "40k-11"
-    has_cover = get("cover") or (get("stealth") and row["edition"] == "40k-11")
-    cover_of = row["edition"] if has_cover and not get("ignores_cover") and not is_psychic else None
-    net = min(get("save", 0) + (cover_of == "40k-10" and not (row["save"] <= 3 and ap == 0)) - ap, 1)
+    steps = {2: strength >= 2 * toughness, 3: strength > toughness, 4: strength == toughness}
+    steps |= {6: 2 * strength <= toughness, 5: True}
+    needed = row["wound"] or next(face for face, applies in steps.items() if applies)
+    return needed, effects.get("wound", 0), effects.get("critical_wound", 6), row["edition"] != "sigmar-4"
+
+
+def save_chance(row, effects):
+    ap = max(row["ap"] + effects.get("ap", 0), 0)
+    cover = cover_of(row, effects) == "40k-10" and not (row["save"] <= 3 and ap == 0)
+    net = min(effects.get("save", 0) + cover - ap, 1)
+
+    def passes(face):
+        return face > 1 and (face + net >= row["save"] or face >= row["invulnerable"])
 
     def is_saved(first, second):
-        def passes(face):
-            return face > 1 and (face + net >= row["save"] or face >= row["invulnerable"])
-
-        again = {"ones": first == 1, "failures": not passes(first)}.get(get("save_reroll"))
+        again = {"ones": first == 1, "failures": not passes(first)}.get(effects.get("save_reroll"))
         return passes(second if again else first)
 
-    saves = SIXTH**2 * sum(is_saved(*faces) for faces in product(FACES, FACES))
-    to_hit = row["hit"] and min(row["hit"] + (cover_of == "40k-11"), 6)
-    penalty = get("less_hit", 0) + (cover_of == "sigmar-4") + (get("stealth", 0) and row["edition"] == "40k-10")
-    hit_modifier = get("hit", 0) - (0 if is_psychic else penalty)
+    return SIXTH**2 * sum(is_saved(*faces) for faces in product(FACES, FACES))
+
+
+def unsaved_wounds(row, effects):
+    """The chance of each number of unsaved wounds, and the mean hits and wounds on the way."""
+    get, saves = effects.get, save_chance(row, effects)
     means = defaultdict(Fraction)
 
     @cache
     def outcomes(*die):
-        return oracle.mix(
-            (chance, {(result, spare): 1}) for chance, result, spare in roll_die(*die, row["edition"])
-        ).items()
+        return oracle.mix((chance, {(result, spare): 1}) for chance, result, spare in roll_die(*die)).items()
 
     # A state is the attacks left, the hits waiting for a wound roll, the unsaved wounds, and the two single rerolls.
     states = {(count, 0, 0, get("one_hit", False), get("one_wound", False)): p for count, p in row["attacks"].items()}
@@ -93,13 +105,7 @@ def unsaved_wounds(row, effects):
 
         for (left, waiting, count, one_hit, one_wound), chance in states.items():
             if waiting:
-                die = (
-                    row["wound"] or by_strength,
-                    get("wound", 0),
-                    get("critical_wound", 6),
-                    get("wound_reroll"),
-                    one_wound,
-                )
+                die = wound_rule(row, effects), get("wound_reroll"), one_wound
                 for (result, spare), p in outcomes(*die):
                     state = left, waiting - 1, count, one_hit, spare
                     if result == "fail":
@@ -107,7 +113,7 @@ def unsaved_wounds(row, effects):
                     else:
                         wound(chance * p, state, not (result == "crit" and get("devastating")))
             elif left:
-                die = to_hit, hit_modifier, get("critical_hit", 6), get("hit_reroll"), one_hit
+                die = hit_rule(row, effects), get("hit_reroll"), one_hit
                 for (result, spare), p in outcomes(*die) if row["hit"] else [(("pass", one_hit), 1)]:
                     for added, q in (get("sustained", fixed(0)) if result == "crit" else fixed(0)).items():
                         hits = added + (result != "fail")
@@ -133,7 +139,10 @@ def damage_of(row, effects):
             own = ceil(own / 2)
         return max(own + bonus - effects.get("less_damage", 0), 1)
 
-    rolled = combine([row["damage"], effects.get("more_damage", fixed(0))], modified)
+    own = row["damage"]
+    if effects.get("damage_reroll"):
+        own = oracle.mix((chance, own if total < mean(own) else fixed(total)) for total, chance in own.items())
+    rolled = combine([own, effects.get("more_damage", fixed(0))], modified)
     point, parts, through = {1: SIXTH * (row["ward"] - 1), 0: SIXTH * (7 - row["ward"])}, [], fixed(0)
     for points in range(max(rolled) + 1):
         parts.append((rolled.get(points, 0), through))
@@ -141,12 +150,17 @@ def damage_of(row, effects):
     return oracle.mix(parts)
 
 
-def fire(row, effects, lost):
-    """The wounds that the unit has lost after one weapon, given those it had lost before; and the weapon's means."""
+def attacks_of(row, effects, models):
     each = combine([row["attacks"], effects.get("more_attacks", fixed(0))], sum)
-    attacks = fixed(row["attackers"] * (row["models"] // 5) * effects.get("blast", 0))
+    attacks = fixed(row["attackers"] * (models // 5) * effects.get("blast", 0))
     for _ in range(row["attackers"]):
         attacks = combine([attacks, each], sum)
+    return attacks
+
+
+def fire(row, effects, lost):
+    """The wounds that the unit has lost after one weapon, given those it had lost before; and the weapon's means."""
+    attacks = attacks_of(row, effects, row["models"])
     unsaved, means = unsaved_wounds(row | {"attacks": attacks}, effects)
     damage, wounds = damage_of(row, effects), row["wounds"]
 
@@ -175,11 +189,16 @@ def in_order(weapons):
         lost, own = fire(row, effects, lost)
         for name, value in own.items():
             means[name] += value
-    slain = combine([lost], lambda one: one[0] // row["wounds"])
+    return means | losses(lost, [row["wounds"]] * row["models"], row["needed"])
+
+
+def losses(lost, wounds, needed):
+    """`wounds` has those of each model, in order."""
+    slain = combine([lost], lambda one: sum(total <= one[0] for total in accumulate(wounds)))
     spread = oracle.summary(slain, 1)
-    return means | {
-        "psuccess": sum(p for count, p in slain.items() if count >= row["needed"]),
-        "pwipe": slain.get(row["models"], 0),
+    return {
+        "psuccess": sum(p for count, p in slain.items() if count >= needed),
+        "pwipe": slain.get(len(wounds), 0),
         "mean_lost": mean(lost),
         "mean_slain": spread["mhit"],
         "low_slain": spread["lowhit_points"],

@@ -18,14 +18,16 @@ def attacks() -> str:
     """Wargame attacks
 
     The lists are random: 1,000 weapons in 200 squads, against 200 targets of up to 60 wounds, with the ten default
-    buffs, from CSV to Parquet.
+    buffs, from CSV to Parquet. A unit of two rows is such a target, and a leader with 3 to 6 wounds.
     """
     _write_lists()
     line = "attack --rows-from squads.csv --rows-from targets.csv -o all.parquet"
     apart, together = usage_of(command(line)), usage_of(command(f"{line} --together Squad"))
+    led = usage_of(command(f"{line.replace('targets', 'units')} --together Squad,Unit"))
     lines: list[list[str | float]] = [
         ["each weapon alone", *apart, 1.0],
         ["`--together Squad`", *together, together.seconds / apart.seconds],
+        ["the same, against units of two rows", *led, led.seconds / apart.seconds],
     ]
     table = markdown_table(["job", "seconds", "MB", "relative time"], lines)
     return f"{table}\n\n{_against_a_loop()}\n\n{_single_rerolls()}"
@@ -35,17 +37,17 @@ def _single_rerolls() -> str:
     weapon = {"attacks": 20, "hit": 3, "strength": 4, "ap": 1, "damage": "d6+1", "squad": "A"}
     squad = pd.DataFrame([weapon | {"keywords": "lethal hits and sustained hits d3"}] * 50)
     target: dict[str, Any] = {"toughness": 9, "save": 2, "wounds": 12, "models": 50}
-    one, both = in_turns(
+    one, both, chosen = in_turns(
         [
             partial(timed, rerolltables.attack, rows_from=squad, together="squad", buff=buff, **target)
-            for buff in ("reroll one hit", "reroll one hit and reroll one wound")
+            for buff in ("reroll one hit", "reroll one hit and reroll one wound", "reroll one roll")
         ],
         rounds=3,
     )
     return (
         "A squad of 50 weapons of 20 attacks, with `d6+1` damage, lethal hits and sustained hits d3, against 600 "
-        f"wounds, takes\n{figure(both)} seconds with `reroll one hit and reroll one wound`. That is "
-        f"{figure(both / one)} times as long as with `reroll one hit` alone."
+        f"wounds, takes\n{figure(one)} seconds with `reroll one hit`. It takes {figure(both / one)} times as long with "
+        f"`reroll one wound` as well, and {figure(chosen / one)} times with `reroll one roll`."
     )
 
 
@@ -98,4 +100,7 @@ def _write_lists() -> None:
     wounds = rng.integers(1, np.minimum(60 // models, 24), endpoint=True)
     table = pd.DataFrame({name: rng.choice(values, TARGETS) for name, values in targets.items()})
     names = [f"Unit {row}" for row in range(TARGETS)]
-    table.assign(Unit=names, Models=models, W=wounds).to_csv("targets.csv", index=False)
+    table = table.assign(Unit=names, Models=models, W=wounds)
+    table.to_csv("targets.csv", index=False)
+    leaders = table.assign(Models=1, W=rng.integers(3, 7, TARGETS), Sv=rng.integers(2, 6, TARGETS), Inv=4)
+    pd.concat([table, leaders]).to_csv("units.csv", index=False)

@@ -265,12 +265,13 @@ def test_a_squad_has_one_target():
         ("attack --together Squad", "give --rows-from"),
         ("attack --cost Points", "give --rows-from"),
         (BOTH.replace("Squad", "Sqad"), "Did you mean Squad?"),
-        (BOTH.replace("Squad", "Unit"), "describes the targets"),
+        ("strike --rows-from foes.csv --together Name", "describes the targets"),
         (f"{BOTH} --cost Price", "unknown column 'Price'"),
     ],
 )
 def test_bad_options(refused, command, cause):
     write_lists()
+    Path("foes.csv").write_text("Name,AC\nOgre,11\n")
     assert cause in refused(command)
 
 

@@ -9,7 +9,7 @@ Going backward, an array holds the mean wounds that the unit has left in the end
 decides the play. Going forward, it holds chances.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from rerolltables.engine.arrays import Array
 from rerolltables.engine.percentiles import EQUAL_WITHIN
-from rerolltables.engine.wargames.attack_rules import Die
+from rerolltables.engine.wargames.attack_rules import Die, mean_of
 
 HIT, WOUND, DAMAGE = range(3)
 FAILS, PASSES, CRITICAL, AUTOMATIC = range(4)  # the outcomes of a hit or wound roll; only a wound is automatic
@@ -108,24 +108,63 @@ class Firing:
         """The chances after the attacks; and the mean hits, wounds, unsaved wounds and damage of each row."""
         attack = self._attack
         tallies = [np.zeros((len(before), len(die.fresh), *before.shape[1:]), self._dtype) for die in attack.dice]
-        chances = np.zeros_like(before)
-        for left in range(len(self._counts) - 1, -1, -1):
-            if self._counts[left].any():
-                chances += self._counts[left] * before
-            if left:
-                chances = self._attack_forward(chances, self._plays[left], tallies)
-            if not self._is_exact:
-                np.maximum(chances, _LEAST, out=chances, where=chances > 0)
+        if self._spares:
+            chances = self._all_attacks(before, lambda now, left: self._attack_forward(now, self._plays[left], tallies))
+        else:
+            chances = self._forward_without_spares(before, tallies)
 
         hits, wounds, damages = (tally.sum(axis=0) for tally in tallies)
-        extra_hits = attack.sustained @ np.arange(len(attack.sustained))
         means = (
-            hits[PASSES] + (1 + extra_hits) * hits[CRITICAL],
+            hits[PASSES] + (1 + mean_of(attack.sustained)) * hits[CRITICAL],
             wounds[PASSES:].sum(axis=0),
             damages.sum(axis=0),
             (damages * attack.mean_damage).sum(axis=0),
         )
         return chances, np.sum(means, axis=1)
+
+    def _all_attacks(self, before: Array, attack_once: Callable[[Array, int], Array]) -> Array:
+        """By Horner's rule. `attack_once` takes the chances, and the number of attacks that are left."""
+        chances, is_possible = np.zeros_like(before), self._counts.max(axis=1) > 0
+        for left in reversed(range(len(self._counts))):
+            if is_possible[left]:
+                chances += self._counts[left] * before
+            if left:
+                chances = attack_once(chances, left)
+            if not self._is_exact:
+                chances = np.maximum(chances, (chances > 0) * _LEAST)
+        return chances
+
+    def _forward_without_spares(self, before: Array, tallies: list[Array]) -> Array:
+        """Every attack is then alike, so its hit, wound and save rolls are multiplied out once. That is much faster."""
+        attack = self._attack
+        hit, wound = (die.standing + die.rerolled for die in attack.dice[:DAMAGE])
+        critical = attack.sustained[:, None, None] * hit[CRITICAL]  # by the number of extra hits
+        automatic = critical * attack.skips
+        rolling = critical - automatic
+        rolling[0] += hit[PASSES]
+        hit_hurts, hit_fails = ((wound * chances).sum(axis=0) for chances in (attack.unsaved, self._harmless))
+        first_hurts = rolling * hit_hurts + automatic * attack.unsaved[AUTOMATIC]
+        first_fails = rolling * hit_fails + automatic * self._harmless[AUTOMATIC]
+        first_fails[0] += hit[FAILS]
+
+        def attack_once(chances: Array, left: int) -> Array:
+            unsaved, waiting = self._earlier[:, 0], None
+            for extra in reversed(range(len(attack.sustained))):
+                np.multiply(first_hurts[extra], chances, out=unsaved)
+                after = first_fails[extra] * chances
+                if waiting is not None:
+                    unsaved += hit_hurts * waiting
+                    after += hit_fails * waiting
+                tallies[DAMAGE][:, 0] += unsaved
+                after += np.einsum("odsr,hodsr->hsr", self._arrivals, self._behind)
+                waiting = after
+            return np.asarray(waiting)
+
+        attacks = mean_of(self._counts.T) * before[:, None]
+        tallies[HIT] = hit * attacks
+        tallies[WOUND] = wound * (rolling.sum(axis=0) + mean_of(attack.sustained) * hit[CRITICAL]) * attacks
+        tallies[WOUND][:, AUTOMATIC] = automatic.sum(axis=0) * attacks[:, 0]
+        return self._all_attacks(before, attack_once)
 
     def _attack_backward(self, after: Array) -> tuple[Array, Plays]:
         attack, wound_plays, damage_plays = self._attack, [], []

@@ -193,3 +193,8 @@ def chances_from_zero(total: Distribution) -> Array:
     """The chance of each total, in an array that starts at the total 0."""
     weights = total.padded(0, total.highest)
     return np.asarray(as_chances(weights, weights.sum(), object)) if total.is_exact else weights
+
+
+def mean_of(chances: Array) -> Array:
+    """The last axis has the chance of each number from 0 up."""
+    return np.asarray(chances @ np.arange(chances.shape[-1]))

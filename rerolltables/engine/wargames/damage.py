@@ -10,7 +10,7 @@ from rerolltables.engine.arrays import Array, ceil_div, distinct, stacked
 from rerolltables.engine.percentiles import TOO_CLOSE
 from rerolltables.engine.totals.distribution import Distribution
 from rerolltables.engine.totals.roll_total import total_of
-from rerolltables.engine.wargames.attack_rules import Die, Rules, as_chances, chances_from_zero
+from rerolltables.engine.wargames.attack_rules import Die, Rules, as_chances, chances_from_zero, mean_of
 from rerolltables.engine.wargames.weapons import Weapons
 from rerolltables.notation.rolls import Dice, Roll
 
@@ -35,7 +35,7 @@ class Damages:
     def figures(self) -> tuple[Array, Array]:
         """For each row, the mean and the most damage."""
         kinds = [self.chances(kind) for kind in range(len(self._samples))]
-        means = np.array([float(chances @ np.arange(len(chances))) for chances in kinds])
+        means = np.array([float(mean_of(chances)) for chances in kinds])
         return means[self.kind], np.array([len(chances) - 1 for chances in kinds])[self.kind]
 
     def _chances(self, kind: int) -> Array:

@@ -14,7 +14,14 @@ from rerolltables.engine.arrays import Array, ceil_div, distinct, groups, row_ta
 from rerolltables.engine.kernel_progress import reported
 from rerolltables.engine.percentiles import EQUAL_WITHIN, TooLargeForIntegers
 from rerolltables.engine.wargames.attack_by_attack import DAMAGE, HIT, WHOLE, WOUND, Attack, Firing, Spare
-from rerolltables.engine.wargames.attack_rules import SINGLE_REROLLS, Die, as_chances, chances_from_zero, count_faces
+from rerolltables.engine.wargames.attack_rules import (
+    SINGLE_REROLLS,
+    Die,
+    as_chances,
+    chances_from_zero,
+    count_faces,
+    mean_of,
+)
 from rerolltables.engine.wargames.attack_sequence import Outcome, Targets, fill_in_slain, is_better
 from rerolltables.engine.wargames.damage import DamageRoll, Damages
 from rerolltables.engine.wargames.squads import Squads
@@ -35,7 +42,7 @@ _CHOSEN = _OF_THE_SQUAD | _OWN_ROLL | _OWN_DAMAGE
 
 _TURNS_AT_ONCE = 2**18
 _STATES_AT_ONCE = 2**19  # in the cases that are solved together
-_STATES_IN_CACHE = 2**13  # in the rows that fire together
+_STATES_IN_CACHE = 2**14  # in the rows that fire together
 _CHOICES_AT_ONCE = 2**22  # hits times states, where the play for each has to be kept
 _MOST_IN_FRACTIONS = 2**13  # the same, for one case
 
@@ -59,9 +66,8 @@ def solve_units(rows: Attacks, sizes: Array, depths: Array, catalog: Catalog) ->
     solver, squads = _Solver(rows, depths, catalog, float), Squads.of(sizes)
     first, rules = np.cumsum(depths) - depths, solver.weapons.rules
     own_hit, own_wound, own_damage, own_roll = (getattr(rules, name)[first] > 0 for name in SINGLE_REROLLS)
-    spares = _ONE_HIT * own_hit + _ONE_WOUND * own_wound
-    spares += np.where(own_damage, _OWN_DAMAGE, _SQUADS_DAMAGE * rows.one_damage[first])
-    spares += np.where(own_roll, _OWN_ROLL, _SQUADS_ROLL * rows.one_roll[first])
+    spares = _ONE_HIT * own_hit + _ONE_WOUND * own_wound + _OWN_DAMAGE * own_damage + _OWN_ROLL * own_roll
+    spares += _SQUADS_DAMAGE * rows.one_damage[first] + _SQUADS_ROLL * rows.one_roll[first]
     one_hit, one_wound = rows.one_hit[first], rows.one_wound[first]
     hit_choices, wound_choices = (
         np.where(np.logical_or.reduceat(has, squads.first), sizes, 1) for has in (one_hit, one_wound)
@@ -262,7 +268,7 @@ class _Solver:
             skips=np.maximum(odds.lethal * ~turns.declines_lethal, odds.mortal).astype(dtype),
             unsaved=as_chances(np.array(unsaved), 36, dtype),
             moves=np.where(lost == states.room, at_least, exactly) * (lost <= states.room),
-            mean_damage=(points @ np.arange(points.shape[2])).T.take(kind, axis=1),
+            mean_damage=mean_of(points).T.take(kind, axis=1),
         )
 
     def _damage_roll(self, kind: int, may_be_rerolled: bool) -> DamageRoll:

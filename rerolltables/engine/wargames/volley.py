@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rerolltables.engine.arrays import Array, distinct, groups
-from rerolltables.engine.wargames.attack_rules import RollOutcomes, as_chances, chances_from_zero
+from rerolltables.engine.wargames.attack_rules import RollOutcomes, as_chances, chances_from_zero, mean_of
 from rerolltables.engine.wargames.weapons import Odds, Weapons
 
 _CAN_REROLL_WOUND, _CAN_REROLL_HIT = 1, 2
@@ -75,7 +75,7 @@ class Volleys:
         for (_, same), batch, solved in zip(by_count, batches, solver.solve(batches), strict=True):
             for kind, chances in zip(kinds[same].tolist(), solved.unsaved, strict=True):
                 self._unsaved[kind] = chances
-            mean = solved.unsaved @ np.arange(solved.unsaved.shape[1])
+            mean = mean_of(solved.unsaved)
             most = (len(batch.attacks) - 1) * most_from_one[same]
             self._figures[:, kinds[same]] = solved.mean_hits, solved.mean_wounds, mean, most
 
@@ -139,7 +139,7 @@ class VolleySolver:
 
     def _means(self, batch: Batch, hit_rerolled: Array | int, wound_rerolled: Array | int) -> tuple[Array, Array]:
         """The mean hits and wounds, given the chances that each single reroll is used."""
-        odds, attacks, added = batch.odds, _mean(batch.attacks), _mean(self._shape.sustained)
+        odds, attacks, added = batch.odds, mean_of(batch.attacks), mean_of(self._shape.sustained)
         skips = np.maximum(self._odds.lethal[odds], self._odds.mortal[odds])
         ordinary = attacks * self._hit.passed[odds] + hit_rerolled * self._fresh_hit.passed[odds]
         criticals = attacks * self._hit.critical[odds] + hit_rerolled * self._fresh_hit.critical[odds]
@@ -230,7 +230,3 @@ def _add_padded(*parts: Array) -> Array:
     for part in parts:
         result[:, : part.shape[1]] += part
     return result
-
-
-def _mean(chances: Array) -> Array:
-    return np.asarray(chances @ np.arange(len(chances)))

@@ -6,6 +6,7 @@ from typing import Any
 from rerolltables.engine.wargames.editions import EDITIONS, NOT_IN_EVERY_EDITION
 from rerolltables.errors import TYPING_ERROR, InputError, Remedy, closest, listed, quoted
 from rerolltables.notation.effects import CONDITIONS, Effects, ParsedEffect, present_in
+from rerolltables.tables.declare.columns import TOGETHER
 from rerolltables.tables.declare.list_rules import ListRules, ReadList
 from rerolltables.tables.wargames import attack_axes as axes
 
@@ -22,6 +23,8 @@ def review_effects(values: Mapping[str, Sequence[Any]]) -> Iterator[str]:
 
     if None in values["hit"]:
         yield "A hit roll of auto, N/A or a dash always hits, and is never critical."
+    if TOGETHER in values and any(parsed.spelling == "precision" for parsed in stated):
+        yield "The ability precision is declined: a unit's rows take attacks in order, so a leader comes last."
     present = present_in(stated)
     off: dict[str, list[str]] = {}  # by reason
     for parsed in effects:

@@ -50,6 +50,7 @@ CHOICES = [
         "anti-hero (+1 rend) and Anti-charge (+1 Rend) and hero and target charged": {"ap": 2},
         "anti-wizard (+1 rend)": {},
     },
+    {"reroll damage": {"damage_reroll": True}},
     {"-1 damage": {"less_damage": 1}},
     {"+1 damage and +1 damage": {"damage": 2}, "+1 damage": {"damage": 1}},
     {"half damage": {"half": True}},
@@ -253,6 +254,14 @@ def test_in_age_of_sigmar_a_6_can_miss_and_half_damage_rounds_down():
     assert [row.mean_damage / row.mean_unsaved for row in rows] == pytest.approx([1, 1, 2])
 
 
+@pytest.mark.parametrize(
+    ("ability", "lost"), [("crit (mortal)", 1), ("crit (auto-wound)", 1 / 2), ("crit (2 hits)", 1 / 2), ("none", 0)]
+)
+def test_in_age_of_sigmar_a_6_that_would_miss_still_sets_off_a_critical_ability(ability, lost):
+    row = one_row(edition="sigmar-4", attacks=6, hit=6, traits="-1 to hit", keywords=ability)
+    assert row.mean_lost == pytest.approx(lost)
+
+
 def test_psychic_and_companion_work_only_in_their_editions():
     hampered = {"hit": 3, "keywords": "psychic", "traits": "cover and -1 to hit", "buff": "+1 to hit"}
     assert [one_row(edition=name, **hampered).mean_hits for name in ("40k-11", "40k-10")] == pytest.approx([30, 24])
@@ -329,7 +338,9 @@ def test_every_effect_is_read_as_the_help_spells_it(ok):
         ("--buff 'critical hits 7+'", "2+ to 6+"),
         ("--attacks 1000000", "1 to 1,000"),
         ("--attackers 200 --attacks d6", "200 times d6"),
-        ("--buff 'reroll damage'", '--damage "d6ro<=3"'),
+        ("--buff 'reroll damage rolls of 1'", "--damage d6ro1"),
+        ("--buff 'reroll one roll' --wounds 20 --models 60", "the limit with reroll one roll is 1,000"),
+        ("--buff 'reroll one damage' --damage d100", "too large for reroll one damage"),
         ("--traits 'lethal hits'", "belongs to the weapon"),
         ("--keywords vehicle", "belongs to the target"),
         ("--keywords 'blast 2'", "Kill Team"),
