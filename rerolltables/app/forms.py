@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
+from urllib.parse import urlencode
 
 from rerolltables.app import limits
+from rerolltables.rows.question import Role
 from rerolltables.tables.declare.axes import Axis, Words
 from rerolltables.tables.declare.kind import Kind, Option, Parameter
-from rerolltables.tables.declare.presentation import Presentation
+from rerolltables.tables.declare.presentation import ExampleList, Presentation, Question
 
 Control = Literal["text", "choices", "menu", "flag"]
 
@@ -54,7 +56,8 @@ class Form(NamedTuple):
 
     def texts_at(self, query: Mapping[str, str]) -> dict[str, str]:
         """What each field holds when the page opens. The rule is that of `recall` in history.js."""
-        is_fresh = not any(name in query for name in ("work", "given", *(one.name for one in self.first if one.start)))
+        names = "work", "given", "example", *(one.name for one in self.first if one.start)
+        is_fresh = not any(name in query for name in names)
         return {field.name: query.get(field.name, field.start if is_fresh else "") for field in self.fields}
 
 
@@ -135,8 +138,24 @@ def declared(kind: Kind, form: Form) -> dict[str, Any]:
         "fields": fields,
         "boxes": [box._asdict() for box in form.boxes],
         "twins": {**kind.twins, **{theirs: ours for ours, theirs in kind.twins.items()}},
+        "examples": [list(map(_example, one.lists)) for one in kind.presentation.other_questions],
         "megabytes": limits.MAX_UPLOAD_MEGABYTES,
     }
+
+
+def _example(one: ExampleList) -> dict[str, Any]:
+    """As state.js has a list."""
+    text = "".join(line.replace(",", "\t") + "\n" for line in one.lines)
+    roles = [[one.together, [Role("together", by="user")]]]
+    return {"name": one.name, "source": {"text": text}, "side": one.side, "isSideChosen": False, "roles": roles}
+
+
+def address_of(kind: Kind, question: Question) -> str:
+    """The form, filled in for one of the table's other questions."""
+    example = {"example": str(kind.presentation.other_questions.index(question))} if question.lists else {}
+    view = {f"at.{name}": text for name, text in question.opens_at.items()}
+    view |= {"value": question.result} if question.result else {}
+    return f"/table/{kind.name}?{urlencode({**question.fields, **example})}#{urlencode(view)}"
 
 
 def _field(parameter: Parameter, start: str, presentation: Presentation) -> Field:

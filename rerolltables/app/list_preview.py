@@ -17,6 +17,7 @@ from rerolltables.inputs.reading.sheet import Sheet
 from rerolltables.inputs.resolve import resolve
 from rerolltables.inputs.resolved import Resolved
 from rerolltables.notation.sheet_cells import text_of_cell
+from rerolltables.tables.declare.columns import TOGETHER
 from rerolltables.tables.declare.kind import Kind
 
 _WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -76,7 +77,8 @@ def first_answers(table: TableRequest, error: Questions) -> dict[str, Any] | Non
         if (value := error.answers.get(field.name)) is not None
     }
     label = "Give the first answer to each" if len(error.each) > 1 else "Give the first answer"
-    return {"label": label, "fields": fields, "choices": {"use": texts.get("use", []), "ignore": columns}}
+    choices = {"use": texts.get("use", []), "ignore": columns, TOGETHER: ",".join(texts.get(TOGETHER, ()))}
+    return {"label": label, "fields": fields, "choices": choices}
 
 
 def preview(table: TableRequest) -> dict[str, Any]:

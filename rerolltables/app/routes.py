@@ -12,7 +12,7 @@ from flask import Flask, Response, abort, request, send_file, send_from_director
 from werkzeug.exceptions import HTTPException
 
 from rerolltables.app import guards, limits
-from rerolltables.app.forms import declared, form_of
+from rerolltables.app.forms import address_of, declared, form_of
 from rerolltables.app.jobs import Jobs, TooManyJobs
 from rerolltables.outputs.web.links import FORMAT_NAMES
 from rerolltables.outputs.web.render_html import render_html
@@ -87,7 +87,7 @@ def _asked() -> dict[str, Any]:
 
 def _home() -> str:
     games = {game: [KINDS[name] for name in names] for game, names in GAMES.items()}
-    return _page("app_home.html", "What are the odds?", games=games, recipes=_recipe_titles())
+    return _page("app_home.html", "What are the odds?", games=games, recipes=_recipe_titles(), address_of=address_of)
 
 
 def _table(name: str) -> str:

@@ -170,10 +170,14 @@ def test_a_page_of_every_throw_has_the_chance_before_rolling_and_opens_on_a_choi
     assert "1 1 1" not in opening["play"]
 
 
-def test_the_other_questions_open_on_rows_of_their_tables():
-    for question in KINDS["hand"].presentation.other_questions:
-        rows = rows_of({"table": "hand", **question.fields})
-        assert question.opens_at in [{name: str(row[name]) for name in question.opens_at} for row in rows]
+@pytest.mark.parametrize(
+    ("name", "question"),
+    [(name, one) for name, kind in KINDS.items() for one in kind.presentation.other_questions if not one.lists],
+    ids=lambda value: getattr(value, "text", value),
+)
+def test_the_other_questions_open_on_rows_of_their_tables(name, question):
+    rows = rows_of({"table": name, **question.fields})
+    assert question.opens_at in [{axis: str(row[axis]) for axis in question.opens_at} for row in rows]
 
 
 def test_a_form_comes_filled_in_before_its_script_runs():

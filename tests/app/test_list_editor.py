@@ -3,10 +3,12 @@
 import pytest
 
 import rerolltables as rt
+from rerolltables.tables.kinds import KINDS
 from tests.app.client import fill, settled
 from tests.app.test_forms import choose_role, paste
 from tests.app.test_kept_work import edit
 from tests.outputs.web.screens import answer_on
+from tests.tables.wargames.test_units import SQUADS, UNITS
 
 HERO = "Name\tHP\tAC\tAttack\tDamage\nBrienne\t30\t16\t+7\td8+4\n"
 MONSTERS = "Monster\tHP\tAC\tAttack\tDamage\nOwlbear\t59\t13\t+7\t2d8+5\nGoblin\t7\t15\t+4\td6+2\n"
@@ -147,3 +149,28 @@ def test_the_starting_values_go_although_a_question_comes_before_any_column_is_k
     ours = {"attack": "+5", "damage": "2d6+3", "defense": 18, "hp": 28, "rerolls": 1}
     table = rt.fight(**ours, foe_attack="+6", foe_damage="2d8+4", foe_defense=11, foe_hp=59)
     assert f"{table.psuccess[0]:.1%}" in answer_on(page)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [one for kind in KINDS.values() for one in kind.presentation.other_questions if one.lists],
+    ids=lambda one: one.text,
+)
+def test_a_question_with_lists_opens_on_an_answer_and_can_be_bookmarked(visit, question):
+    page = visit()
+    page.get_by_role("link", name=question.text).click()
+    page.wait_for_selector("main[data-state=shown]")
+    answer, first_name = answer_on(page), question.lists[0].lines[1].split(",")[0]
+    assert answer.startswith(first_name) and rows_in_box(page)[1][0] == first_name
+    assert answer_on(visit("table/" + page.url.partition("/table/")[2])) == answer
+
+
+def test_one_button_makes_a_unit_of_the_rows_that_share_its_name(visit):
+    page = visit("table/attack")
+    paste(page, SQUADS.replace(",", "\t"))
+    choose_role(page, "Squad", "Together")
+    page.locator("#second-list").click()
+    assert paste(page, UNITS.replace(",", "\t"), 2) == "mistake"
+    assert "choose “Together” over the column Unit" in page.inner_text("main")
+    page.get_by_role("button", name="Give the first answer").click()
+    assert settled(page) == "shown" and "5.51 wounds" in answer_on(page) and "10.6%" in answer_on(page)

@@ -3,7 +3,7 @@
 import { showInAddress } from "../../outputs/web/scripts/address.js";
 import { stateOf } from "./keeping.js";
 import { findWork, newId } from "./shelf.js";
-import { emptyState } from "./state.js";
+import { emptyState, newWork } from "./state.js";
 
 const LARGEST_ENTRY = 1e6; // bytes of lists. Larger ones are remembered only until the page is reloaded
 const MOST_LARGE = 20;
@@ -22,6 +22,7 @@ export function remember(state, form, step) {
   const fields = form.fields.filter(({ name, start }) => state.fields[name] || start);
   const search = Object.fromEntries(fields.map(({ name }) => [name, state.fields[name] ?? ""]));
   if (state.work) search.work = state.work.id;
+  if (state.work?.example && !state.work.revision) search.example = state.work.example;
   const entry = { ...state, notice: null };
   const size = state.lists.reduce((sum, list) => sum + (list?.source.bytes ?? list?.source.text ?? "").length, 0);
   const key = size > LARGEST_ENTRY ? newId() : null;
@@ -44,8 +45,15 @@ export async function recall(form, { isLoading }) {
     return { ...state, view: hash.size ? view : state.view };
   }
   // The form has its starting values only if the address sets none of the fields that have one.
-  const isFresh = !search.has("given") && !form.fields.some(({ name, start }) => start && search.has(name));
+  const isFresh =
+    !search.has("given") && !search.has("example") && !form.fields.some(({ name, start }) => start && search.has(name));
   const texts = form.fields.map(({ name, start }) => [name, search.get(name) ?? (isFresh ? start : "")]);
   const fields = Object.fromEntries(texts.filter(([, text]) => text));
+  const example = form.examples[parseInt(search.get("example"))];
+  if (example?.length) {
+    // Its lists are kept only once something is changed.
+    const lists = form.boxes.map((_, box) => (example[box] ? { ...example[box], id: newId(), isNew: false } : null));
+    return { ...emptyState(form), fields, view, lists, work: { ...newWork(newId()), example: search.get("example") } };
+  }
   return { ...emptyState(form), fields, view, ...(search.has("work") && { isMissing: true }) };
 }

@@ -4,7 +4,7 @@
 // - `fields` has the text of each field of the form that is not empty.
 // - `lists` has a list, or null, for each box.
 // - `view` has the settings that view.js describes: the selection, the layout and the filter.
-// - `work` is { id, revision, name, isCopy }, under which it is kept, or null if there are no lists.
+// - `work` is { id, revision, name, isCopy, example }, under which it is kept, or null if there are no lists.
 // - `notice` is { text, removed }, on the last thing that happened to the lists, or null.
 //
 // A list is { id, name, source, side, isSideChosen, roles, isNew, choices }:

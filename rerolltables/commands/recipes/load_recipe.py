@@ -38,7 +38,7 @@ _DEFAULT_FORMATS = ["csv", "parquet", "xlsx", "html"]
 _LIST_KEYS = ("list_sides", "use", "ignore", "keep_going", "encoding")
 _COMMON_KEYS = ("table", "name", "title", "formats", "rows_from", *_LIST_KEYS, "where", "nearest", "vary")
 _OWN_KEYS = {
-    "table": ("sort", "columns", "decimals", "decimal_comma", "question", "opens_at"),
+    "table": ("sort", "columns", "decimals", "decimal_comma", "question", "opens_at", "values"),
     "chart": ChartOptions._fields,
     "grid": ("rows", "cols", "values", "best", "lowest", "highest", "decimals", "decimal_comma"),
 }
@@ -216,6 +216,8 @@ def _entry(
     title = get("title", str, kind.title)
     stream = replace(stream, origin=replace(stream.origin, heading=title))
     output = output._replace(opens_at=get("opens_at", lambda given: _opening_values(given, stream), ()))
+    if section == "table" and "values" in keys:
+        output = output._replace(view={"value": get("values", lambda name: _result_name(str(name), stream))})
     question = get("question", str, kind.question if _answers_its_question(kind, stream) else title)
     entry = Entry(place, name, title, stream, formats, output, question)
     if section == "chart":
@@ -240,6 +242,10 @@ def _answers_its_question(kind: Kind, stream: Stream) -> bool:
     asked, spelled = kind.presentation.opens_at, stream.origin.options
     axes = [name for name in asked if name in kind.axes]
     return all(name in spelled and asked[name] in kind.axes[name].values(spelled[name]) for name in axes)
+
+
+def _result_name(name: str, stream: Stream) -> str:
+    return find((column for column in stream.columns if column.is_result and column.holds_numbers), name).name
 
 
 def _opening_values(given: object, stream: Stream) -> tuple[tuple[str, Value], ...]:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from rerolltables.notation.matchup_text import Side
 from rerolltables.notation.roll_words import in_words
 from rerolltables.notation.rolls import Roll
 from rerolltables.tables.declare.axes import Axis, Value
@@ -57,13 +58,24 @@ class Throw(NamedTuple):
     chance: str = ""  # the column with each throw's chance, so that a page can open on a likely one
 
 
+class ExampleList(NamedTuple):
+    """An invented list, for the user to change or replace."""
+
+    name: str
+    side: Side
+    lines: tuple[str, ...]  # the header and the rows, with commas between the cells
+    together: str  # the header of the column that names its groups
+
+
 class Question(NamedTuple):
-    """A further card on the app's home page, which leads to the table's form with these fields."""
+    """A further card on the app's home page, which leads to the table's form with these fields and lists."""
 
     text: str
     about: str
     fields: Mapping[str, str]
     opens_at: Mapping[str, str]
+    lists: tuple[ExampleList, ...] = ()
+    result: str = ""  # the one in the grid's cells, if it is not the usual one
 
 
 class Ranking(NamedTuple):

@@ -25,6 +25,7 @@ from rerolltables.tables.declare.number_axis import Numbers
 from rerolltables.tables.declare.presentation import Alternative, Breakdown, Glossary, Phrase, Presentation, Ranking
 from rerolltables.tables.wargames import attack_axes as axes
 from rerolltables.tables.wargames.attack_limits import JOINT_LIMITS, SQUADS, UNITS
+from rerolltables.tables.wargames.attack_questions import QUESTIONS
 from rerolltables.tables.wargames.attack_review import Datasheets, review_effects
 
 _KERNELS = "rerolltables.tables.wargames.attack_kernel"
@@ -64,6 +65,10 @@ def _volley(attackers: int, attacks: str, hit: int | None) -> str:
     return f"{volley} hitting {f'on {hit}+' if hit else 'automatically'}"
 
 
+def _added_in_words(added: float | None) -> str:
+    return f" The buff {'adds' if added > 0 else 'takes away'} {abs(added):,.2f} wounds." if added else ""
+
+
 _PRESENTATION = Presentation(
     fields={
         "attacks": "10",
@@ -77,11 +82,17 @@ _PRESENTATION = Presentation(
         "wounds": "1",
         "models": "10",
     },
+    other_questions=QUESTIONS,
     opens_at={"hit": 4, "buff": "none"},
     sentences=("{volley}{buffed} will inflict {mean_lost} wounds and slay {mean_slain} models, on average.",),
-    group_sentences=("together{buffed} they inflict {mean_lost} wounds and slay {mean_slain} models, on average.",),
+    group_sentences=(
+        "the attacks{buffed} inflict {mean_lost} wounds and slay {mean_slain} models, on average. They slay the whole "
+        "unit with a chance of {pwipe}.{adds}",
+        "the attacks{buffed} inflict {mean_lost} wounds and slay {mean_slain} models, on average.",
+    ),
     phrases={
         "volley": Phrase(("attackers", "attacks", "hit"), _volley),
+        "adds": Phrase(("added",), _added_in_words, may_lack=("added",)),
         "buffed": Phrase(("buff",), lambda buff: "" if buff == "none" else f", with {buff},"),
     },
     result_labels={"psuccess": "Chance of slaying {needed} or more"},
@@ -96,10 +107,10 @@ _PRESENTATION = Presentation(
             "gain",
             "added",
             "mean_slain",
-            "low_slain",
-            "high_slain",
             "psuccess",
             "pwipe",
+            "low_slain",
+            "high_slain",
             "ignored",
         ),
     ),

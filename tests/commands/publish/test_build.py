@@ -153,6 +153,8 @@ RECIPE_ANSWERS = {
         "For a charge of 9, do I reroll one die or both?": ["one die at a time 52.3%", "all the dice 47.8%"],
         "Which weapon is best against each target?": ["Rifles against Levy", "Highest: "],
         "Which squad against which target, and which reroll should I buy for it?": ["Highest: Line", "Best buff: "],
+        "Can I get through the bodyguard to the leader?": ["Line against Guards and chief", "chance of 10.6%"],
+        "Which squad gets my Command Re-roll?": ["with reroll one roll", "The buff adds 0.", "Highest: "],
         "What does cover do in my edition?": ["with cover, will inflict 2.22", "edition sigmar-4 would give 2.50"],
         "Should I reroll hits, or take +1 to hit?": ["reroll hits 3.75 50.0%", "+1 to hit 3.33 33.3%"],
     },
