@@ -16,6 +16,7 @@ if _typing.TYPE_CHECKING:
     from rerolltables.tables.any_roll.contest import contest
     from rerolltables.tables.any_roll.outcomes import outcomes
     from rerolltables.tables.any_roll.totals import totals
+    from rerolltables.tables.battles.battle import battle
     from rerolltables.tables.d20.strike import strike
     from rerolltables.tables.fights.fight import fight
     from rerolltables.tables.hands.hand import hand
@@ -39,6 +40,7 @@ __all__ = [
     "Blocks",
     "InputError",
     "attack",
+    "battle",
     "blocks",
     "bucket",
     "build",

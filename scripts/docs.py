@@ -16,7 +16,6 @@ from unittest import mock
 
 from rerolltables.cli import main
 from rerolltables.tables.declare.catalog import MAIN_TABLES, other_tables
-from rerolltables.tables.declare.dice_rules import DICE_RULES
 from rerolltables.tables.declare.kind import Kind, Option
 from rerolltables.tables.kinds import KINDS
 
@@ -93,7 +92,7 @@ def _foe_axes(kind: Kind) -> list[str]:
 def _default(kind: Kind, name: str) -> str:
     parameter = kind.parameters[name]
     if parameter.default is None:
-        return "as the dice say" if name in DICE_RULES else "empty"
+        return "as the dice say" if axis.is_dice_rule else "empty"
     return f"`{parameter.default}`{', an example' if parameter.is_example else ''}"
 
 

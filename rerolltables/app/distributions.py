@@ -119,22 +119,30 @@ def _equal_to(column: Column, text: str) -> Condition:
 
 
 def of_chosen_row(rows: Stream) -> dict[str, Any] | None:
-    assert rows.origin.kind and rows.origin.kind.rows_per_combination
-    ((name, axis),) = rows.origin.kind.rows_per_combination.axes.items()
+    """A table with a column like foe_probability too has a curve for each side."""
+    kind = rows.origin.kind
+    assert kind and kind.rows_per_combination
+    ((name, axis),) = kind.rows_per_combination.axes.items()
     table = rows.in_memory("a distribution of")
-    if not len(table) or table[rows.origin.kind.results[0].name].null_count:
+    if not len(table) or table[kind.results[0].name].null_count:
         return None
     if "probability" not in table.column_names:
-        return _in_time(table, name, axis.label, rows.origin.kind.results)
+        return _in_time(table, name, axis.label, kind.results)
     amounts, first = np.unique(np.asarray(table[name]), return_index=True)  # equal rows of a list repeat the amounts
-    exactly, at_least = (np.asarray(table[column])[first] for column in ("probability", "at_least"))
-    at_most = np.minimum(np.cumsum(exactly), 1)
-    drawn = np.flatnonzero((at_least >= _RAREST) | (amounts <= 20))
-    drawn = drawn if len(drawn) <= _MAX_POINTS else drawn[exactly[drawn] > 0]
+    prefixes = [one.name.removesuffix("probability") for one in kind.results if one.name.endswith("probability")]
+    exactly, at_least = (
+        np.array([np.asarray(table[prefix + column])[first] for prefix in prefixes])
+        for column in ("probability", "at_least")
+    )
+    drawn = np.flatnonzero((at_least.max(axis=0) >= _RAREST) | (amounts <= 20))
+    drawn = drawn if len(drawn) <= _MAX_POINTS else drawn[exactly.max(axis=0)[drawn] > 0]
     drawn = drawn[:: len(drawn) // _MAX_POINTS + 1]
-    chances = {"exactly": exactly, "atLeast": at_least, "atMost": at_most}
-    curve = {"name": axis.label, "isHit": None} | {way: values[drawn].tolist() for way, values in chances.items()}
-    return {"label": axis.label, "totals": amounts[drawn].tolist(), "curves": [curve]}
+    chances = {"exactly": exactly, "atLeast": at_least, "atMost": np.minimum(np.cumsum(exactly, axis=1), 1)}
+    curves = [
+        {"name": title, "isHit": None} | {way: values[side, drawn].tolist() for way, values in chances.items()}
+        for side, title in enumerate(kind.side_names if len(prefixes) > 1 else [axis.label])
+    ]
+    return {"label": axis.label, "totals": amounts[drawn].tolist(), "curves": curves}
 
 
 def _in_time(table: pa.Table, name: str, label: str, results: Sequence[Column]) -> dict[str, Any]:

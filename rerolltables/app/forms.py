@@ -118,11 +118,10 @@ def form_of(kind: Kind) -> Form:
             pieces[f"other {name}"] = f"{axis.label}, where its column is empty"
 
     boxes, sides = [Box()] * limits.MAX_LISTS, {}
+    if any(axis.side == "defender" for axis in kind.axes.values()):
+        sides = dict(zip(("attacker", "defender", "both"), (*kind.side_names, "both sides"), strict=True))
     if kind.twins:
-        boxes = [Box("Your fighters", "attacker"), Box("The foes", "defender")]
-        sides = {"attacker": "your fighters", "defender": "the foes", "both": "both sides"}
-    elif any(axis.side == "defender" for axis in kind.axes.values()):
-        sides = {"attacker": "the attackers", "defender": "the defenders", "both": "both sides"}
+        boxes = [Box(sides[side].capitalize(), side) for side in ("attacker", "defender")]
     return Form(first, more, _FOR_LISTS, _FOR_ROWS, boxes, sides, roles, parts, pieces)
 
 

@@ -14,7 +14,6 @@ from rerolltables.inputs.request import validate
 from rerolltables.remarks import remark
 from rerolltables.tables.declare.axes import Axis
 from rerolltables.tables.declare.deferred import load_pyarrow
-from rerolltables.tables.declare.dice_rules import DICE_RULES
 from rerolltables.tables.declare.kind import Kind, Parameter, SharedKeywords
 from rerolltables.tables.kinds import KINDS
 
@@ -76,7 +75,7 @@ def option_for(parameter: Parameter, *, single: bool = False) -> click.Option:
         return click.Option([option_name(name)], metavar="COLUMN", help=about.description)
     flags = [option_name(spelling) for spelling in (name, axis.alias) if spelling]
     if default is None:
-        default = "as the dice say" if name in DICE_RULES else "empty"
+        default = "as the dice say" if axis.is_dice_rule else "empty"
     placeholder, hint = axis.usage()
     if single and axis.style != "text":
         placeholder = "N"

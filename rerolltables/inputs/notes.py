@@ -17,6 +17,7 @@ def notes_on(resolved: Resolved) -> Iterator[str]:
     yield from _not_covered(resolved)
     for one in resolved.lists:
         yield from _of_list(one)
+        yield from resolved.kind.list_rules.notes(one.as_read())
     yield from _ignored_words(resolved)
 
 
@@ -36,9 +37,8 @@ def columns_taken(resolved: Resolved) -> Iterator[str]:
         for cells in one.axis_cells:
             header, joint = listed(cells.source.headers), "added to" if cells.source.is_added else "as"
             taken.append(header if cells.axes == [header] else f"{header} {joint} {listed(cells.axes)}")
-        side = f", the {one.columns.side}s" if one.columns.side and len(resolved.lists) > 1 else ""
-        if resolved.kind.twins and one.columns.side:
-            side = ", the foes" if one.columns.side == "defender" else ", your fighters"
+        is_said = one.columns.side and (len(resolved.lists) > 1 or resolved.kind.twins)
+        side = f", {resolved.kind.side_names[one.columns.side == 'defender']}" if is_said else ""
         if taken:
             yield f"{one.sheet.name}{side}: the axes are from {'; '.join(taken)}."
 

@@ -24,7 +24,7 @@ from rerolltables.rows.sweep import Sweep
 from rerolltables.rows.workers.machine import count_workers
 from rerolltables.tables.declare.axes import Value, check_count
 from rerolltables.tables.declare.columns import COST, PROBLEM, Column
-from rerolltables.tables.declare.dice_rules import DICE_RULES, describe_rules
+from rerolltables.tables.declare.dice_rules import describe_rules
 from rerolltables.tables.declare.kernel_rows import Rows
 from rerolltables.tables.declare.kind import Kind
 
@@ -41,7 +41,7 @@ def plan(resolved: Resolved) -> Stream:
         raise InputError(f"these axes make {sweep.rows:,} rows, and the limit is {MAX_ROWS:,}. Use fewer values")
 
     has_groups = any(one.groups for one in lists)
-    rules = {name: set(resolved.good_values(name)) for name in kind.axes if name in DICE_RULES}
+    rules = {name: set(resolved.good_values(name)) for name, axis in kind.axes.items() if axis.is_dice_rule}
     origin = Origin(
         kind,
         {name: kind.axes[name].spell(values) for name, values in resolved.grid.items()} | options,

@@ -76,7 +76,7 @@ class IndexedTable:
 
     def constants(self, used: Sequence[str] = ()) -> str:
         """A sentence that gives each axis with only one value, except those `used` and those stated in the rules."""
-        hidden = {*used, *self.varying(), "low_face", "ties"}
+        hidden = {*used, *self.varying(), *(name for name, column in self.columns.items() if column.is_dice_rule)}
         fixed = [column for name, column in self.columns.items() if column.axis and name not in hidden]
         fixed = [column for column in fixed if not self._differs_in_a_group(column.name)]
         values = [(column, value) for column in fixed for value in self.filled(column.name)]

@@ -64,15 +64,15 @@ MODIFIER = Numbers(
     headers=("Offense Modifier", "Attack Modifier", "Offense Mod"),
     looks=Looks(words=("bonus", "penalty")),
 )
-LOW_FACE = Numbers("Lowest face", "The lowest face of a die: 0 in COGG, 1 on physical dice.", 0, 1)
-TIES = Words("Ties", "Whether the offense loses or wins when the margin is 0.", ("lose", "win"))
+LOW_FACE = Numbers("Lowest face", "The lowest face of a die: 0 in COGG, 1 on physical dice.", 0, 1, is_dice_rule=True)
+TIES = Words("Ties", "Whether the offense loses or wins when the margin is 0.", ("lose", "win"), is_dice_rule=True)
 
 TABLETOP = Option(f"Whether the dice are physical, or the MUD COGG's. By default: {RULE_IN_WORDS}")
 POINTS = Option("Add columns with the margins in points, as well as shares of the highest roll.")
 PERCENTILES = Option(
     "Which definition of the 95th percentile hihit uses. inner, which COGG uses, is usually one point less than "
     "standard.",
-    Words("Percentiles", "", ("inner", "standard")),
+    Words("Percentiles", "", ("inner", "standard"), is_dice_rule=True),
 )
 
 

@@ -49,6 +49,14 @@ def test_single_figure(row):
     assert format(value, f".{decimals}{'%' if '%' in row['printed'] else 'f'}") == row["printed"]
 
 
+def test_100_chances_to_win_at_risk():
+    table = rt.battle(rules="risk", units="1..10", foe_units="1..10").set_index(["units", "foe_units"]).psuccess
+    rows = published("risk")
+    assert len(rows) == 100
+    for row in rows:
+        assert f"{table[int(row['units']), int(row['foe_units'])]:.3f}" == row["psuccess"]
+
+
 def test_a_reroll_is_closest_to_plus_one_on_a_d6_and_plus_two_on_a_d10():
     assert rt.equivalence(die="6,10", rerolls=1).best_modifier.tolist() == [1, 2]
 

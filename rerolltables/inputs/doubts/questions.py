@@ -14,6 +14,7 @@ from rerolltables.inputs.doubts.unused_columns import about_unused_columns
 from rerolltables.inputs.lists.chosen_columns import prefix_of
 from rerolltables.inputs.lists.column_options import likely_group_header
 from rerolltables.inputs.lists.filling import whole_axes
+from rerolltables.inputs.lists.sources import Columns
 from rerolltables.inputs.lists.users_list import UsersList
 from rerolltables.inputs.request import Request
 from rerolltables.tables.declare.columns import TOGETHER, normalize_name
@@ -61,18 +62,25 @@ def _about_columns_beside_options(asking: Asking) -> Iterator[InputError]:
 
 
 def _about_groups(asking: Asking) -> Iterator[InputError]:
-    one, lists = asking.columns, [one.columns for one in asking.lists]
-    header = likely_group_header(one, asking.kind)
-    if not header or asking.one.group_headers or asking.is_moved(header):
+    """The first answer makes groups in the other list too, if its rows seem to have them."""
+    one, kind, lists = asking.columns, asking.kind, [one.columns for one in asking.lists]
+    header = likely_group_header(one, kind)
+    if not header or not (what := kind.grouping[one.acting_side].name) or asking.one.group_headers:
         return
-    names = [prefix_of(other, [name], lists) + name for other in lists for name in other.headers_for(TOGETHER)]
-    names.append(prefix_of(one, [header], lists) + header)
-    what = asking.kind.grouping[one.acting_side].header.lower()
-    yield InputError(
-        f"several rows have {quoted(one.repeated_name(header))} under {header}. Are those rows one {what}?",
-        keywords=[TOGETHER],
-        remedies=[Remedy("If so", TOGETHER, ",".join(names), ((header, TOGETHER),)), asking.own("If not", header)],
-    )
+
+    def remedy(purpose: str, added: Mapping[Columns, str]) -> Remedy:
+        named = [(other, name) for other in lists for name in other.headers_for(TOGETHER)] + list(added.items())
+        text = ",".join(prefix_of(other, [name], lists) + name for other, name in named)
+        return Remedy(purpose, TOGETHER, text, tuple((name, TOGETHER) for name in dict.fromkeys(added.values())))
+
+    remedies = [remedy("If so", {one: header}), asking.own("If not", header)]
+    ungrouped = (other for other in lists if not other.headers_for(TOGETHER))
+    likely = {other: name for other in ungrouped if (name := likely_group_header(other, kind))}
+    for other, name in likely.items():
+        if other is not one:
+            remedies.insert(0, remedy(f"If so, and the rows of {other.sheet.name} act together by {name}", likely))
+    cause = f"several rows seem to belong to {quoted(one.shared_name(header))} under {header}. Are they one {what}?"
+    yield InputError(cause, keywords=[TOGETHER], remedies=remedies)
 
 
 def _about_options(asking: Asking) -> Iterator[InputError]:

@@ -50,7 +50,7 @@ def _with_levels(one: Columns) -> Columns:
 def _columns_of_groups(lists: Sequence[Columns], wanted: str, kind: Kind) -> Iterator[tuple[int, str]]:
     """The columns in `Build,Level`. A name that several lists have is the attackers'.
 
-    It counts in the others too if both sides are alike, or if it would otherwise be asked about there.
+    It counts in the others too if both sides are alike, or if its rows probably act together there.
     """
     for name in filter(None, split_at(",", wanted, lists)):
         yield _find_own_column(lists, name, range(len(lists)))
@@ -63,10 +63,10 @@ def _columns_of_groups(lists: Sequence[Columns], wanted: str, kind: Kind) -> Ite
 def likely_group_header(one: Columns, kind: Kind) -> str | None:
     """A column, like Unit, in which some rows share a name and so probably act together."""
     grouping = kind.grouping.get(one.acting_side)
-    if not (grouping and grouping.header) or len(one.described) > 1:
+    if not grouping or len(one.described) > 1:
         return None
-    names = normalize_name(grouping.header), normalize_name(f"{grouping.header} name")
-    return next((header for header in one.free if normalize_name(header) in names and one.repeated_name(header)), None)
+    names = {normalize_name(header + ending) for header in grouping.headers for ending in ("", " name")}
+    return next((header for header in one.free if normalize_name(header) in names and one.shared_name(header)), None)
 
 
 def _check_sides(grouped: Sequence[Columns], kind: Kind) -> None:

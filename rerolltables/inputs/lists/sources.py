@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import filterfalse
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -101,13 +100,16 @@ class Columns:
         """The side of its groups. In a list that describes both sides, a group is the attacker's."""
         return self.side or ("defender" if self.described == {"defender"} else "attacker")
 
-    def repeated_name(self, header: str) -> str | None:
-        """The first cell of a column that has the same name as an earlier one."""
-        seen = set()
-        for cell in filterfalse(is_blank, self.sheet.table[header].to_pylist()):
+    def shared_name(self, header: str) -> str | None:
+        """The first name in a column that several rows share. An empty cell may stand for the name above it."""
+        seen: dict[str, str] = {}
+        for cell in self.sheet.table[header].to_pylist():
+            if seen and is_blank(cell):
+                return [*seen.values()][-1]
             if group_name(cell) in seen:
                 return str(cell)
-            seen.add(group_name(cell))
+            if not is_blank(cell):
+                seen[group_name(cell)] = str(cell)
         return None
 
     def source_of(self, name: str) -> Source | None:

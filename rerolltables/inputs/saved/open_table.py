@@ -76,7 +76,7 @@ def _stream(blocks: SheetSource, identity: Identity, record: Mapping[str, Any]) 
     has_gaps = any(sample[name].null_count for name in required)
     if has_groups := TOGETHER in options or (has_gaps and PROBLEM not in columns):
         columns = [column.for_groups() for column in columns]
-    rule_axes = [column.name for column in columns if column.axis and column.name in ("low_face", "ties")]
+    rule_axes = [column.name for column in columns if column.is_dice_rule]
     if rule_axes and len(sample):
         values = {name: pc.unique(sample[name]).drop_null().to_pylist() for name in rule_axes}
         rules = describe_rules(values, options.get("percentiles"), "tabletop" in identity.kinds[0].parameters)

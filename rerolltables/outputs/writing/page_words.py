@@ -12,7 +12,6 @@ from rerolltables.rows.indexed_table import IndexedTable, describe
 from rerolltables.rows.origin import Origin
 from rerolltables.tables.declare.axes import Value, is_all
 from rerolltables.tables.declare.columns import Column
-from rerolltables.tables.declare.dice_rules import DICE_RULES
 from rerolltables.tables.declare.kind import Best
 from rerolltables.tables.declare.number_axis import Numbers
 from rerolltables.tables.declare.presentation import Breakdown, Phrase, Presentation, meaning_of
@@ -74,7 +73,7 @@ class PageWords:
 
         They are empty for a value that goes without saying, like a modifier of 0, and for a rule that the notes state.
         """
-        values, is_rule = self._indexed.levels(column.name)[0], column.name in DICE_RULES
+        values, is_rule = self._indexed.levels(column.name)[0], column.is_dice_rule
         if not column.axis or (is_rule and len(values) == 1 and self._origin.dice_rules.for_readers):
             return [""] * len(values)
         usual = self._usual_values.get(column.name, "")
@@ -91,7 +90,7 @@ class PageWords:
             axis = parameter.axis if parameter else column.axis
             if isinstance(axis, Numbers) and axis.neutral is not None:
                 usual[name] = axis.neutral
-            elif axis and parameter and not parameter.is_example and name not in DICE_RULES:
+            elif axis and parameter and not parameter.is_example and not axis.is_dice_rule:
                 is_swept = is_all(parameter.default) and not axis.may_be_empty
                 defaults = [] if is_swept or parameter.default is None else axis.values(parameter.default)
                 usual |= {name: defaults[0]} if len(defaults) == 1 else {}

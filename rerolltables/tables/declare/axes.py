@@ -53,6 +53,7 @@ class Axis(ABC):
     cell_doubts: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)  # the same, unless we wrote the cell
     side: Side | None = field(default=None, kw_only=True)  # whom it describes, in a table with two sides
     legend: str = field(default="", kw_only=True)  # explains the values to a newcomer, under a grid or chart
+    is_dice_rule: bool = field(default=False, kw_only=True)  # the sentence on the rules states it; see dice_rules.py
     has_brackets: bool = field(default=False, kw_only=True)  # a value may have commas in () and [], not just {}
 
     @property

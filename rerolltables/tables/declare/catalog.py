@@ -111,10 +111,15 @@ SUMMARIES = {
         title="Two fighters with hit points: who wins, and in how many rounds",
         best_for="a whole fight, where strike and opposed give one turn",
     ),
+    "battle": Summary(
+        folder="battles",
+        title="Two armies that wear down: who wins, and with how many left",
+        best_for="battles where losses take dice away, as in Risk and Axis & Allies",
+    ),
 }
 
 # The few that answer most questions. The help, the README and docs/tables.md all lead with this list.
-MAIN_TABLES = ("check", "contest", "strike", "attack", "hand", "sequence", "fight", "opposed")
+MAIN_TABLES = ("check", "contest", "strike", "attack", "hand", "sequence", "fight", "battle", "opposed")
 
 # How the index and the docs lead a reader from their game to its tables.
 GAMES = {
@@ -129,6 +134,7 @@ GAMES = {
     "Choosing what to reroll: sets, runs, symbols and opposed dice": ("hand",),
     "Rerolls in short supply: team rerolls, luck points and fate points": ("sequence",),
     "Whole fights, with hit points": ("fight",),
+    "Battles, as in Risk and Axis & Allies": ("battle",),
     "Wargames": ("attack", "bucket", "modifier", "pool"),
     "Fudge and Fate, rerolling single dice": ("fudge", "fudge-advice", "fudge-totals"),
     "One large die, as in the MUD COGG": ("opposed", "target", "worth", "faces"),

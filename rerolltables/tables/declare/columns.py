@@ -60,6 +60,10 @@ class Column:
         return self.axis is None and not self.users_own
 
     @property
+    def is_dice_rule(self) -> bool:
+        return bool(self.axis and self.axis.is_dice_rule)
+
+    @property
     def is_open_text(self) -> bool:
         """Whether its cells could hold anything, and so need quoting or escaping."""
         return self.style == "text" and not isinstance(self.axis, Words)

@@ -5,8 +5,6 @@ from typing import Any, NamedTuple
 
 from rerolltables.errors import listed
 
-DICE_RULES = ("low_face", "ties", "percentiles")  # where a table has `tabletop`, their defaults depend on the dice
-
 
 class DiceRules(NamedTuple):
     """The same rules in two wordings. Both are empty for a table that has no such rules."""

@@ -48,6 +48,11 @@ class Rows:
         """Apply `read` to each row's value on an axis of words or text. It is called once for each distinct value."""
         return np.array([read(value) for value in self.parsed[name]]).take(self.arrays[name])
 
+    def values(self, name: str) -> list[Any]:
+        """Each row's value on any axis, parsed."""
+        codes: list[Any] = self.arrays[name].tolist()
+        return [self.parsed[name][code] for code in codes] if name in self.parsed else codes
+
     def holds(self, name: str, word: str) -> Array:
         """Which rows have this word."""
         return self.each(name, lambda value: value == word)

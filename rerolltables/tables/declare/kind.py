@@ -139,7 +139,8 @@ class Grouping(NamedTuple):
 
     shared: tuple[str, ...]  # the axes that must be the same in all the rows of a group
     limit: JointLimit  # its `check` takes a list for each axis, with the parsed value of each of a group's rows
-    header: str = ""  # rows that share a name under this header are probably a group, so the user is asked
+    headers: tuple[str, ...] = ()  # rows that share a name under one of these are probably a group
+    name: str = ""  # of a group, like unit. If it is set, the user is asked about such rows
 
 
 class CostEstimate(NamedTuple):
@@ -200,6 +201,7 @@ class Kind:
     needs: Mapping[str, str] = field(default_factory=dict)  # these play a part only where that axis has a value
     idle: Callable[[ValuesOf], Iterable[Idle]] | None = None  # finds the other axes that play no part in any row
     twins: Mapping[str, str] = field(default_factory=dict)  # if both sides are alike: the defender's name for each axis
+    side_names: tuple[str, str] = ("the attackers", "the defenders")  # whom a list can describe
     list_rules: ListRules = field(default_factory=ListRules)
     shorthands: tuple[Shorthand, ...] = ()
     defaults: Callable[[Stated], Mapping[str, Default]] | None = None  # those that replace the signature's

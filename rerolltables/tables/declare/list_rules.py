@@ -70,6 +70,9 @@ class ListRules:
     ) -> Iterator[InputError]:
         return iter(())
 
+    def notes(self, one: ReadList) -> Iterator[str]:
+        return iter(())
+
     def needless(self, axis: str) -> tuple[str, Callable[[Any], bool]] | None:
         """Another axis, and a test of its value, if that can make a row's cell for this axis play no part."""
         return None

@@ -30,7 +30,8 @@ from rerolltables.tables.declare.number_axis import Numbers
 from rerolltables.tables.declare.presentation import Alternative, Phrase, Presentation, Question, Ranking
 from rerolltables.tables.fights import fight_rules
 from rerolltables.tables.fights import fight_words as words
-from rerolltables.tables.fights.fight_axes import AUTO, AXES, FOE, OF_AN_ATTACK, TWINS
+from rerolltables.tables.fights.fight_axes import AUTO, AXES, OF_AN_ATTACK, TWINS
+from rerolltables.tables.two_sides import FOE, endings, mean_rounds, within
 
 _KERNELS = "rerolltables.tables.fights.fight_kernel"
 _TOGETHER = common.column_option(
@@ -116,7 +117,7 @@ _PRESENTATION = Presentation(
         "theirs": Phrase(tuple(FOE + name for name in _FIGHTER), words.fighter_in_words),
         "with_rerolls": Phrase(("rerolls",), words.with_rerolls),
         "reroll": Phrase(("rerolls",), words.rerolls_in_words),
-        "within": Phrase(("rounds",), words.within, may_lack=("rounds",)),
+        "within": Phrase(("rounds",), within, may_lack=("rounds",)),
         "length": Phrase(("mean_rounds", "rounds"), words.length_in_words, may_lack=("mean_rounds", "rounds")),
         "worth_it": Phrase(("worth",), words.worth_in_words, may_lack=("worth",)),
     },
@@ -124,13 +125,7 @@ _PRESENTATION = Presentation(
     alternatives=(Alternative("rerolls", "{reroll}"),),
     ranking=Ranking("rerolls", "", ("psuccess", "plose", "pdraw", "mean_rounds", "worth")),
 )
-_ENDINGS = (
-    replace(common.PSUCCESS, label="Chance to win", description="The chance that the foe drops, and we do not."),
-    replace(
-        common.chance("plose", "Chance to lose", "The chance that we drop, and the foe does not."), favors="defender"
-    ),
-    common.unranked(common.chance("pdraw", "Chance of a draw", "The chance that both drop at once.")),
-)
+_ENDINGS = endings("drops", "drop")
 _ROUNDS = Variant(
     kernel=later(_KERNELS, "round_kernel"),
     results=tuple(replace(one, description=f"{one.description[:-1]}, by that round.") for one in _ENDINGS),
@@ -200,13 +195,7 @@ KIND = Kind(
     kernel=later(_KERNELS, "kernel"),
     results=(
         *_ENDINGS,
-        Column(
-            "mean_rounds",
-            "Mean rounds",
-            "The mean number of rounds begun. Empty if the fight never ends.",
-            "decimal",
-            favors="nobody",
-        ),
+        mean_rounds("Empty if the fight never ends."),
         Column(
             "worth",
             "Worth in hit points",
@@ -222,6 +211,7 @@ KIND = Kind(
     needs={"foe_save": "dc"},
     idle=fight_rules.idle_axes,
     twins=TWINS,
+    side_names=("your fighters", "the foes"),
     list_rules=StatBlocks(
         first_hits=(("first_hit", "damage"), ("foe_first_hit", "foe_damage")),
         take_modifiers=[prefix + name for prefix in ("", FOE) for name in ("damage", "first_hit", "crit_extra")],

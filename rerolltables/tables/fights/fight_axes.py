@@ -21,8 +21,8 @@ from rerolltables.tables.d20.strike_axes import NONE
 from rerolltables.tables.declare.axes import Axis, Looks, Value, Words, fields_of
 from rerolltables.tables.declare.columns import normalize_name
 from rerolltables.tables.declare.number_axis import Numbers
+from rerolltables.tables.two_sides import FOE, for_both_sides, rounds_axis
 
-FOE = "foe_"
 OF_AN_ATTACK = ("attack", "rerolls", "attacks", "damage", "first_hit", "crit_extra", "crit", "penalty")
 AUTO, D20, PLAIN, COGG = "auto", "d20", "plain", "cogg"
 AS_IN_STRIKE = (D20, PF2)
@@ -145,20 +145,8 @@ _OURS = {
 }
 
 
-def _foes(name: str, axis: Axis) -> Axis:
-    names = (name, *axis.headers)
-    return replace(
-        axis,
-        label=f"Foe's {axis.label.lower()}",
-        description=f"The same as {name}, for the foe.",
-        headers=tuple(f"{word} {header}" for word in _FOE_WORDS for header in names if (word, header) != ("Foe", name)),
-        side="defender",
-    )
-
-
 AXES: dict[str, Axis] = {
-    **{name: replace(axis, side="attacker") for name, axis in _OURS.items()},
-    **{FOE + name: _foes(name, axis) for name, axis in _OURS.items()},
+    **for_both_sides(_OURS, _FOE_WORDS),
     "dc": replace(strike.DC, description="A saving throw for half in place of our attack roll, as in strike."),
     "foe_save": replace(strike.SAVE, label="Foe's save bonus", headers=("Save", *strike.SAVE.headers)),
     "first": Words(
@@ -166,7 +154,7 @@ AXES: dict[str, Axis] = {
         "Who strikes first in every round: you, foe, either (a coin, tossed once) or both at once.",
         ("either", "you", "foe", "both"),
     ),
-    "rounds": Numbers("Rounds", "The fight is stopped after this many.", 1, 1000, empty="all"),
+    "rounds": rounds_axis("fight"),
     "rules": Words(
         "Rules",
         "auto, d20, pf2, plain or cogg. For each attack, auto takes d20 for a d20 against a number, cogg for COGG's "

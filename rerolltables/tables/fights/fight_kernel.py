@@ -19,8 +19,9 @@ from rerolltables.notation.rolls import Roll
 from rerolltables.tables.d20.pf2_sheets import PF2
 from rerolltables.tables.d20.strike_axes import NONE
 from rerolltables.tables.declare.kernel_rows import Results, Rows
-from rerolltables.tables.fights.fight_axes import AS_IN_STRIKE, AUTO, COGG, FOE, OF_AN_ATTACK
+from rerolltables.tables.fights.fight_axes import AS_IN_STRIKE, AUTO, COGG, OF_AN_ATTACK
 from rerolltables.tables.fights.fight_rules import rules_of
+from rerolltables.tables.two_sides import FOE
 
 _FIGHTS_AT_ONCE = 2**13
 _RAREST = 1e-4  # rounds are listed until only this chance of more is left
@@ -89,7 +90,7 @@ class _Turns:
         group = [rows.grouped[side].key] if side in rows.grouped else []
         firsts, self.index = rows.distinct([*axes.values(), *group])
         members, sizes = rows.take(firsts).members(side)
-        columns = (_parsed(members, axis) for axis in axes.values())
+        columns = map(members.values, axes.values())
         each = (dict(zip(axes, values, strict=True)) for values in zip(*columns, strict=True))
         self._attacks = [list(islice(each, size)) for size in sizes.tolist()]
         self._to_deal = np.nan_to_num(rows[target + "hp"], nan=1).astype(int)
@@ -100,11 +101,6 @@ class _Turns:
         used, index = np.unique(self.index[rows], return_inverse=True)
         blows = [blows_of(_turn(self._attacks[one], with_rerolls)) for one in used.tolist()]
         return Side(blows, index, self._to_deal[rows])
-
-
-def _parsed(rows: Rows, axis: str) -> list[Any]:
-    codes: list[Any] = rows.arrays[axis].tolist()
-    return [rows.parsed[axis][code] for code in codes] if axis in rows.parsed else codes
 
 
 def _turn(attacks: list[_Attack], with_rerolls: bool) -> Turn:

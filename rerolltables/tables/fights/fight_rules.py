@@ -12,7 +12,8 @@ from rerolltables.notation.whose_dice import are_coggs, is_coggs_matchup, size_o
 from rerolltables.tables.d20.pf2_sheets import PF2
 from rerolltables.tables.d20.strike_axes import NONE, pf2_notes
 from rerolltables.tables.declare.kind import Idle, ValuesOf
-from rerolltables.tables.fights.fight_axes import AS_IN_STRIKE, AUTO, AXES, COGG, D20, FOE, OF_AN_ATTACK, PLAIN
+from rerolltables.tables.fights.fight_axes import AS_IN_STRIKE, AUTO, AXES, COGG, D20, OF_AN_ATTACK, PLAIN
+from rerolltables.tables.two_sides import FOE
 
 _MAX_MARGINS = 5e7  # under cogg, the margins times the amounts of damage
 _NOTES = {

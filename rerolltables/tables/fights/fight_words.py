@@ -46,10 +46,6 @@ def with_rerolls(rerolls: float) -> str:
     return f", with {rerolls_in_words(rerolls)}," if rerolls else ""
 
 
-def within(rounds: int | None) -> str:
-    return "" if rounds is None else f" within {counted(rounds, 'round')}"
-
-
 def worth_in_words(worth: float | None) -> str:
     return f" Rerolling is worth {counted(worth, 'hit point')}." if worth else ""
 

@@ -81,6 +81,7 @@ _PRESENTATION = Presentation(
         "save": "4",
         "wounds": "1",
         "models": "10",
+        "buff": "",
     },
     other_questions=QUESTIONS,
     opens_at={"hit": 4, "buff": "none"},

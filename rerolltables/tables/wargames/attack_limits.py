@@ -129,10 +129,11 @@ def _suit_chosen_rerolls(
 
 
 _OF_BOTH = ("buff", "excess", "needed", "edition")
-UNITS = Grouping(shared=_OF_BOTH, limit=JointLimit(("wounds", "models"), _check_unit), header="Unit")
+UNITS = Grouping(shared=_OF_BOTH, limit=JointLimit(("wounds", "models"), _check_unit), headers=("Unit",), name="unit")
 SQUADS = Grouping(
     shared=("toughness", "save", "invulnerable", "ward", "wounds", "models", *_OF_BOTH),
     limit=JointLimit(("attackers", "attacks"), _check_squad),
+    headers=("Squad", "Unit"),
 )
 JOINT_LIMITS = (
     JointLimit(("attackers", "attacks"), _check_attacks),

@@ -31,7 +31,9 @@ def layouts(entry):
     contents = contents_of(stream, entry.output)
     page = opening_of(contents.indexed, stream.origin, entry.output)
     rows, cols, values = page.layout
-    assert of_grid(Pivot.of(stream, None, None, None).formatted.grid) == of_grid(contents.grid.grid)
+    assert of_grid(Pivot.of(stream, None, None, entry.output.view.get("value")).formatted.grid) == of_grid(
+        contents.grid.grid
+    )
     return {
         "Grid": of_grid(contents.grid.grid),
         "Lookup": " ".join(stream.origin.keys.varying(contents.indexed)),

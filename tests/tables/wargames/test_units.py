@@ -219,6 +219,30 @@ def test_rows_that_share_a_unit_are_asked_about(refused, ok, header):
     assert len(rt.read("t.csv")) == 3
 
 
+def test_the_first_answer_makes_squads_too(refused):
+    write_lists(SQUADS.replace("Squad", "Unit"))
+    assert refused(BOTH).rstrip().endswith('--together "1:Unit,2:Unit"')
+
+
+def test_a_name_on_only_the_first_row_never_leaves_the_leader_alone(refused):
+    write_lists(SQUADS.replace("Squad", "Unit"), UNITS.replace("Guard,Chief", ",Chief"))
+    assert "belong to 'Guard' under Unit" in refused(f"{BOTH} --together 1:Unit")
+    assert "repeat the name on each row" in refused(f"{BOTH} --together Unit")
+
+
+def test_a_column_that_attaches_leaders_is_asked_about(refused):
+    write_lists(units="Unit,Attached to,Models,T,Sv,W\nGuards,,5,5,5+,1\nChief,Guards,1,6,4+,6\n")
+    assert "each leader would stand alone" in refused(BOTH)
+
+
+def test_a_leader_who_is_listed_first(refused):
+    units = "Unit,Abilities,Models,T,Sv,W\nGuard,Leader,1,6,4+,6\nGuard,,5,5,5+,1\n"
+    write_lists(units=units)
+    assert "Move that row last" in refused(f"{BOTH} --together Squad,Unit")
+    notes = units_table(units=units.replace("Leader", "")).attrs["notes"]
+    assert any("If it is a leader, put it last" in note for note in notes)
+
+
 def test_a_range_is_no_shared_name():
     assert len(units_table(units="Unit,Models,T,Sv,W\nLevy,5..7,3,5+,1\n", together="Squad")) == 3
 
@@ -237,7 +261,7 @@ def test_a_leader_added_to_a_workbook_is_asked_about(ok, refused):
     book = openpyxl.load_workbook("t.xlsx")
     book["units"].append(["Guard", "Chief", 1, 6, "4+", "5+", 6])
     book.save("t.xlsx")
-    assert "Are those rows one unit?" in refused("refresh t.xlsx")
+    assert "Are they one unit?" in refused("refresh t.xlsx")
     ok("refresh t.xlsx --together Squad,Unit")
     ok("refresh t.xlsx")
     assert rt.read("t.xlsx").pwipe.tolist() == pytest.approx([0.106387, 0.506249], abs=5e-7)

@@ -1,0 +1,1 @@
+"""Two armies whose losses take dice away, and which fight until one is gone."""
