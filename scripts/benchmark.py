@@ -11,7 +11,7 @@ from contextlib import chdir
 from importlib.metadata import version
 
 import psutil
-from benchmarks import app, attacks, commands, fights, files, hands, rolls, sequences, single_dice
+from benchmarks import app, attacks, battles, commands, fights, files, hands, rolls, sequences, single_dice
 from benchmarks.measuring import ROOT
 
 PAGE = ROOT / "docs" / "speed.md"
@@ -36,6 +36,7 @@ PARTS: list[Callable[[], str]] = [
     sequences.sequences,
     sequences.game_rules,
     fights.fights,
+    battles.battles,
     app.the_app,
     files.writing,
     files.refreshing,

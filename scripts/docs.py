@@ -92,7 +92,7 @@ def _foe_axes(kind: Kind) -> list[str]:
 def _default(kind: Kind, name: str) -> str:
     parameter = kind.parameters[name]
     if parameter.default is None:
-        return "as the dice say" if axis.is_dice_rule else "empty"
+        return "as the dice say" if parameter.axis and parameter.axis.is_dice_rule else "empty"
     return f"`{parameter.default}`{', an example' if parameter.is_example else ''}"
 
 

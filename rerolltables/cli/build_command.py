@@ -32,8 +32,8 @@ from rerolltables.tables.declare.deferred import load_pyarrow
 def build(recipe: str, output: str | None, formats: tuple[str], show: bool, jobs: int | None, dry_run: bool) -> None:
     """Write the standard set of tables, or those of a recipe.
 
-    RECIPE is a TOML file, or one of the shipped examples: d20, fate, five-dice, mechanics, pbta, pf2, pools, savage,
-    symbols or wargame. The standard set has every table as CSV, Parquet, a workbook and a page, and charts if
+    RECIPE is a TOML file, or one of the shipped examples: battles, d20, fate, five-dice, mechanics, pbta, pf2, pools,
+    savage, symbols or wargame. The standard set has every table as CSV, Parquet, a workbook and a page, and charts if
     matplotlib is installed. Open index.html in the folder to see it all.
     """
     from rerolltables.commands.publish.build import prepare_build, run_build

@@ -94,6 +94,11 @@ def sum_by_index(indices: Array, weights: Array, length: int) -> Array:
     return sums
 
 
+def size_class(sizes: Array) -> Array:
+    """For batches that are padded to one size: numbers of one class differ by less than a factor of 2."""
+    return np.asarray(np.frexp(sizes)[1])
+
+
 def stacked(parts: Sequence[Array]) -> Array:
     """Stack arrays that have the same number of dimensions, padding each with zeros at the end of every axis."""
     table = np.zeros((len(parts), *np.max([part.shape for part in parts], axis=0)), parts[0].dtype)

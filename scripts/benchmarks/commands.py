@@ -1,18 +1,14 @@
 """Whole commands, on their own and against an earlier commit."""
 
-import compileall
-import io
-import subprocess
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
 
 from benchmarks.files import WORKBOOK_GRID
-from benchmarks.measuring import ROOT, in_turns, markdown_table, process_time
+from benchmarks.measuring import ROOT, checked_out, in_turns, markdown_table, process_time
 from benchmarks.single_dice import DICE, LARGE_GRID
 
 # Each command line, and its number of rounds.
@@ -34,12 +30,7 @@ _NESTED_ROLL = "{{{{d6(50x),d6}kh1(50x),d6}kh1(50x),d6}kh1(50x),d6}kh1(50x)+d20"
 
 def against(commit: str) -> str:
     """The baseline is taken from git, and run with the same Python and libraries. `saved.csv` has 92 MB."""
-    archive = subprocess.run(
-        ["git", "archive", "--format=zip", commit, "rerolltables"], cwd=ROOT, capture_output=True, check=True
-    )
-    baseline = Path("baseline").absolute()
-    ZipFile(io.BytesIO(archive.stdout)).extractall(baseline)
-    compileall.compile_dir(baseline, quiet=1)
+    baseline = checked_out(commit)
     process_time("opposed --offense-die 10..1000:10 --defense-die 10..1000:10 -o saved.csv")
     _write_wide_list(10_000, "wide.csv")
 

@@ -1,5 +1,7 @@
 """Timing, memory and Markdown, for every part of the benchmark."""
 
+import compileall
+import io
 import os
 import subprocess
 import sys
@@ -8,6 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
+from zipfile import ZipFile
 
 import numpy as np
 import psutil
@@ -45,6 +48,17 @@ def process_time(line: str, source: Path = ROOT, status: int = 0) -> float:
     if done.returncode != status:
         sys.exit(f"{line} ended with status {done.returncode}:\n{done.stderr}")
     return time.perf_counter() - start
+
+
+def checked_out(commit: str) -> Path:
+    """A folder with the package of an earlier commit, for `process_time`."""
+    archive = subprocess.run(
+        ["git", "archive", "--format=zip", commit, "rerolltables"], cwd=ROOT, capture_output=True, check=True
+    )
+    folder = Path("baseline").absolute()
+    ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
+    compileall.compile_dir(folder, quiet=1)
+    return folder
 
 
 def usage_of(arguments: Sequence[str]) -> Usage:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rerolltables.engine.arrays import Array, ceil_div, clamp_open_interval, distinct, groups
+from rerolltables.engine.arrays import Array, ceil_div, clamp_open_interval, distinct, groups, size_class
 from rerolltables.engine.battles.armies import Army
 from rerolltables.engine.battles.passes import DRAWN, FOE_LEFT, LEFT, LOST, ROUNDS, UNFINISHED, WON, Rules, Table
 from rerolltables.engine.battles.rounds import WHOLE
@@ -149,7 +149,7 @@ def _batches(battles: Battles, pair: Array) -> Iterator[_Batch]:
     rules = (column[largest[0]] for column in (battles.are_paired, battles.we_lose_ties, np.isinf(battles.limit)))
 
     parts = []
-    for key, same in groups(*rules, *(np.frexp(sizes)[1] for sizes in (*tops, *dice))):
+    for key, same in groups(*rules, *map(size_class, (*tops, *dice))):
         cells = np.prod([tops[side][same].max() + dice[1 - side][same].max() for side in (0, 1)])
         count = min(ceil_div(len(same) * int(cells), _CELLS_AT_ONCE), len(same))
         parts += [(Rules(*key[:2]), some) for some in np.array_split(same, count)]

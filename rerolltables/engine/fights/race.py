@@ -9,24 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rerolltables.engine.arrays import Array, ceil_div, clamp_open_interval, groups, tail_sums
+from rerolltables.engine.arrays import Array, ceil_div, clamp_open_interval, groups
 from rerolltables.engine.fights.turn_damage import Blows
+from rerolltables.engine.fights.wear import Wear, wear
 from rerolltables.errors import InputError
 
 MOST_ROUNDS = 1000
 
-_ROUNDS_TRIED = (48, 200, MOST_ROUNDS)
+_ROUNDS_TRIED = (64, 200, MOST_ROUNDS)
 _TOLERANCE = 1e-13
+_CLEARLY = 1e-9
 _CELLS_AT_ONCE = 2**21
-_NEGLIGIBLE = 1e-290  # smaller chances are dropped, since arithmetic on subnormal floats is very slow
-_ROUNDS_BETWEEN_DROPS = 16
-
-
-class Wear(NamedTuple):
-    """When a target drops. Each array has a row for each number of hit points."""
-
-    drops: Array  # the chance that the target drops in each round, from round 1
-    stands: Array  # the chance that it is still standing after each round, from round 0
 
 
 class Side(NamedTuple):
@@ -46,12 +39,7 @@ class Side(NamedTuple):
         return np.asarray(np.maximum(np.ceil(rounds), 1))
 
     def wear(self, rounds: int) -> Wear:
-        found = Wear(np.empty((len(self.which), rounds)), np.empty((len(self.which), rounds + 1)))
-        for (index,), same in groups(self.which):
-            hit_points, place = np.unique(self.to_deal[same], return_inverse=True)
-            drops, stands = _wear(self.blows[index].chances, hit_points, rounds)
-            found.drops[same], found.stands[same] = drops[place], stands[place]
-        return found
+        return wear([blows.chances for blows in self.blows], self.which, self.to_deal, rounds)
 
 
 class Fights(NamedTuple):
@@ -93,7 +81,8 @@ class Outcome(NamedTuple):
     no_win: Array  # 1 - psuccess, but accurate when it is small
 
 
-def outcome(fights: Fights) -> Outcome:
+def outcome(fights: Fights, to_compare: Outcome | None = None) -> Outcome:
+    """With `to_compare`, each fight is followed only until it is clear which of the two is won more often."""
     possible = fights.possible(fights.limit)
     sums = np.zeros((5, len(fights.limit)))  # the fields of `_round_by_round`
     is_open = np.isfinite(fights.limit) | possible[:3].any(axis=0)
@@ -103,15 +92,23 @@ def outcome(fights: Fights) -> Outcome:
         trying = np.flatnonzero(is_open & ((3 * usual <= rounds) | (fights.limit <= rounds)))
         for rows in np.array_split(trying, ceil_div(len(trying) * rounds, _CELLS_AT_ONCE)) if len(trying) else ():
             sums[:, rows] = _round_by_round(fights.take(rows), rounds)
-        smallest = np.where(possible[:3, trying], fights.take(trying).endings(*sums[:3, trying]), 1).min(axis=0)
+        endings = fights.take(trying).endings(*sums[:3, trying])
+        smallest = np.where(possible[:3, trying], endings, 1).min(axis=0)
         is_open[trying] = (fights.limit[trying] > rounds) & (sums[3, trying] > _TOLERANCE * smallest)
+        if to_compare:
+            # All that goes on may yet be won, or not.
+            is_worse = endings[1:].sum(axis=0) > to_compare.no_win[trying] * (1 + _CLEARLY)
+            is_worse |= (endings[0] + sums[3, trying]) * (1 + _CLEARLY) < to_compare.psuccess[trying]
+            is_better = (endings[1:].sum(axis=0) + sums[3, trying]) * (1 + _CLEARLY) < to_compare.no_win[trying]
+            is_better |= endings[0] > to_compare.psuccess[trying] * (1 + _CLEARLY)
+            is_open[trying] &= ~(is_worse | is_better)
     sums[3, np.isinf(fights.limit) & ~possible[3]] = 0
 
     long = np.flatnonzero(is_open)
     ours, theirs = fights.ours.take(long), fights.theirs.take(long)
-    for (our_index, to_deal, their_index), same in groups(ours.which, ours.to_deal, theirs.which) if len(long) else ():
+    for (our_index, their_index), same in groups(ours.which, theirs.which) if len(long) else ():
         blows = ours.blows[our_index], theirs.blows[their_index]
-        sums[:, long[same]] = _without_idle_rounds(*blows, to_deal, theirs.to_deal[same])
+        sums[:, long[same]] = _without_idle_rounds(*blows, ours.to_deal[same], theirs.to_deal[same])
 
     chances = np.array([*fights.endings(*sums[:3]), sums[3]])
     won, lost, drawn, _ = _clamped(chances, possible)
@@ -122,7 +119,8 @@ def outcome(fights: Fights) -> Outcome:
 def by_round(fights: Fights, rounds: int) -> Array:
     """As [ending, fight, round]: the chances of a win, a loss and a draw by each round, and that the fight goes on."""
     ours, theirs = fights.ours.wear(rounds), fights.theirs.wear(rounds)
-    endings = fights.endings(*(np.cumsum(each, axis=1) for each in _in_each_round(ours, theirs)))
+    in_each_round = ours.drops * theirs.stands[:, 1:], theirs.drops * ours.stands[:, 1:], ours.drops * theirs.drops
+    endings = fights.endings(*(np.cumsum(each, axis=1) for each in in_each_round))
     limits = np.broadcast_to(np.arange(1.0, rounds + 1), (len(fights.limit), rounds))
     return _clamped(np.array([*endings, (ours.stands * theirs.stands)[:, 1:]]), fights.possible(limits))
 
@@ -131,52 +129,57 @@ def _clamped(chances: Array, possible: Array) -> Array:
     return clamp_open_interval(chances, possible, possible & (possible.sum(axis=0) == 1))
 
 
-def _in_each_round(ours: Wear, theirs: Wear) -> tuple[Array, Array, Array]:
-    """The chances that only the foe would drop, that only we would, and that both would."""
-    return ours.drops * theirs.stands[:, 1:], theirs.drops * ours.stands[:, 1:], ours.drops * theirs.drops
-
-
 def _round_by_round(fights: Fights, rounds: int) -> list[Array]:
-    """The three chances of `_in_each_round` over all the rounds, the chance of going on, and the mean rounds."""
+    """The chances that only the foe drops, only we do, both would, and neither does; and the mean rounds."""
     ours, theirs = fights.ours.wear(rounds), fights.theirs.wear(rounds)
-    goes_on, last = ours.stands * theirs.stands, np.minimum(fights.limit, rounds).astype(int)
-    is_fought = np.arange(rounds) < last[:, None]
-    sums = [each.sum(axis=1, where=is_fought) for each in _in_each_round(ours, theirs)]
-    return [*sums, goes_on[np.arange(len(last)), last], goes_on[:, :-1].sum(axis=1, where=is_fought)]
+    last = np.minimum(fights.limit, rounds).astype(int)
+    goes_on = ours.stands[np.arange(len(last)), last] * theirs.stands[np.arange(len(last)), last]
+    drops, before, after = ours.drops, ours.stands[:, :-1], ours.stands[:, 1:]
+    if last.min() < rounds:
+        drops, before, after = (one * (np.arange(rounds) < last[:, None]) for one in (drops, before, after))
+    pairs = (drops, theirs.stands[:, 1:]), (after, theirs.drops), (drops, theirs.drops)
+    return [*(np.vecdot(*pair) for pair in pairs), goes_on, np.vecdot(before, theirs.stands[:, :-1])]
 
 
-def _without_idle_rounds(ours: Blows, theirs: Blows, to_deal: int, hit_points: Array) -> list[Array]:
-    """The same as `_round_by_round` with no limit, for each of our hit points.
+def _without_idle_rounds(ours: Blows, theirs: Blows, to_deal: Array, hit_points: Array) -> list[Array]:
+    """The same as `_round_by_round` with no limit, for fights that differ only in their hit points.
 
     A state is how many turns of each fighter have dealt damage. `visits` is the mean number of rounds that would begin
-    in each state if nobody dropped, for one count of ours and every count of theirs.
+    in each state if nobody dropped, and so it serves all the fights.
     """
     (we_miss, we_hurt), (they_miss, they_hurt) = ((one.chances[0], one.chances[1:].sum()) for one in (ours, theirs))
     anyone_hurts = we_hurt + we_miss * they_hurt
     if not anyone_hurts:
         raise InputError("a hit is too unlikely to compute the whole fight; give a number of rounds")
-    (our_drops,), (foe_stands,) = _by_damaging_turn(ours, np.array([to_deal]))
-    their_drops, we_stand = _by_damaging_turn(theirs, hit_points)
+    (to_deal, foe), (hit_points, us) = (np.unique(one, return_inverse=True) for one in (to_deal, hit_points))
+    (our_drops, foe_stands), (their_drops, we_stand) = (
+        _by_damaging_turn(ours, to_deal),
+        _by_damaging_turn(theirs, hit_points),
+    )
+
+    visits = np.empty((our_drops.shape[1], their_drops.shape[1]))
     arriving = np.eye(1, their_drops.shape[1])[0] / anyone_hurts
-    sums = np.zeros((3, len(arriving)))
-    for drops, before, after in zip(our_drops, foe_stands, foe_stands[1:], strict=False):
-        if not before:
-            break
-        visits = _carried_on(arriving, we_miss * they_hurt / anyone_hurts)
-        sums += np.outer([we_hurt * drops, we_miss * before + we_hurt * after, before], visits)
-        arriving = np.convolve(visits, [they_miss, they_hurt])[:-1] * (we_hurt / anyone_hurts)
-    foe_drops, foe_survives, begun = sums
-    sooner = (they_miss * we_stand[:, :-1] + they_hurt * we_stand[:, 1:]) @ foe_drops
-    later, tie = they_hurt * their_drops @ foe_survives, they_hurt * their_drops @ foe_drops
-    return [sooner, later, tie, np.zeros(len(tie)), we_stand[:, :-1] @ begun]
+    for row in visits:
+        row[:] = _carried_on(arriving, we_miss * they_hurt / anyone_hurts)
+        arriving = np.convolve(row, [they_miss, they_hurt])[:-1] * (we_hurt / anyone_hurts)
+
+    foe_drops, begun = we_hurt * our_drops @ visits, foe_stands[:, :-1] @ visits
+    foe_survives = we_miss * begun + we_hurt * foe_stands[:, 1:] @ visits
+    we_drop, we_survive = they_hurt * their_drops, they_miss * we_stand[:, :-1] + they_hurt * we_stand[:, 1:]
+    pairs = (foe_drops, we_survive), (foe_survives, we_drop), (foe_drops, we_drop), (begun, we_stand[:, :-1])
+    sooner, later, tie, rounds = ((one @ other.T)[foe, us] for one, other in pairs)
+    return [sooner, later, tie, np.zeros(len(tie)), rounds]
 
 
 def _by_damaging_turn(blows: Blows, hit_points: Array) -> Wear:
-    """The wear, counting only the turns that deal damage."""
+    """The wear, counting only the turns that deal damage, until no target can stand."""
     damaging = np.concatenate([[0], blows.chances[1:]])
     if not damaging.any():
-        return _wear(blows.chances, hit_points, 1)
-    return _wear(damaging / damaging.sum(), hit_points, ceil_div(int(hit_points.max()), int(np.argmax(damaging > 0))))
+        return wear([blows.chances], 0 * hit_points, hit_points, 1)
+    turns = ceil_div(int(hit_points.max()), int(np.argmax(damaging > 0)))
+    drops, stands = wear([damaging / damaging.sum()], 0 * hit_points, hit_points, turns)
+    turns = min(int(np.count_nonzero(stands[-1])), turns)
+    return Wear(drops[:, :turns], stands[:, : turns + 1])
 
 
 def _carried_on(values: Array, share: float) -> Array:
@@ -186,22 +189,3 @@ def _carried_on(values: Array, share: float) -> Array:
         result[distance:] += share * result[:-distance]
         share, distance = share * share, 2 * distance
     return result
-
-
-def _wear(chances: Array, hit_points: Array, rounds: int) -> Wear:
-    """How one fighter wears the other down. Their damage does not depend on their own wounds, so each is taken alone.
-
-    `chances` are those of each amount of damage in a turn. Every sum has only positive terms.
-    """
-    size = int(hit_points.max())
-    wounds = np.zeros((rounds + 1, size))  # after each round, the chance of each amount of damage so far
-    wounds[0, 0], turn = 1, chances[:size]
-    for done in range(1, rounds + 1):
-        wounds[done] = np.convolve(wounds[done - 1], turn)[:size]
-        if done % _ROUNDS_BETWEEN_DROPS == 0:
-            wounds[done, wounds[done] < _NEGLIGIBLE] = 0
-            if not wounds[done].any():
-                break
-    left = hit_points[:, None] - np.arange(size)
-    finishing = np.where(left > 0, tail_sums(chances)[np.clip(left, 0, len(chances))], 0)
-    return Wear(finishing @ wounds[:-1].T, (left > 0) @ wounds.T)

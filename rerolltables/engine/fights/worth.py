@@ -6,7 +6,7 @@ from rerolltables.engine.arrays import Array, ceil_div
 from rerolltables.engine.fights.race import Fights, Outcome, Side, outcome
 from rerolltables.engine.fights.turn_damage import MOST_HIT_POINTS, blows_of
 
-_TRIES = 12  # in each pass; one wearing down serves them all
+_TRIES = 16  # in each pass; one wearing down serves them all
 _TOLERANCE = 1e-11
 _SETTLED = 5e-5  # a chance under this is shown as <0.01%
 
@@ -18,13 +18,13 @@ def extra_hit_points(plain: Fights, goal: Outcome) -> Array:
     """
 
     def is_enough(rows: Array, theirs: Side) -> Array:
-        found = outcome(plain.take(rows)._replace(theirs=theirs))
+        found = outcome(plain.take(rows)._replace(theirs=theirs), Outcome(*(one[rows] for one in goal)))
         wins_enough = found.psuccess >= goal.psuccess[rows] * (1 - _TOLERANCE)
         return np.where(goal.psuccess[rows] > 0.5, found.no_win <= goal.no_win[rows] * (1 + _TOLERANCE), wins_enough)
 
     hit_points, rows = plain.theirs.to_deal, np.arange(len(plain.limit))
     too_many = MOST_HIT_POINTS + 1 - hit_points
-    too_few, enough, stride = np.full(len(rows), -1), too_many.copy(), np.maximum(hit_points // 8, 1)
+    too_few, enough, stride = np.full(len(rows), -1), too_many.copy(), np.maximum(hit_points // 14, 1)
     # If the fight is stopped, even a foe that deals no damage may not be enough.
     stopped = np.flatnonzero(np.isfinite(plain.limit))
     harmless = Side([blows_of(())], np.zeros_like(stopped), np.ones_like(stopped))

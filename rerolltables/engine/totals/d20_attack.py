@@ -36,8 +36,10 @@ class Strike(NamedTuple):
 
     def weights(self, dtype: type) -> tuple[Any, Any, Any]:
         """The weights of a miss, an ordinary hit and a critical hit. A failed saving throw is an ordinary hit."""
-        if not self.is_pf2:
-            return self._attack_roll(dtype) if self.dc is None else self._saving_throw(self.dc, dtype)
+        if not self.is_pf2 and self.dc is None:
+            return _attack_roll(self.roll, self.bonus, self.rerolls, self.armor, self.crit, dtype)
+        if not self.is_pf2 and self.dc is not None:
+            return self._saving_throw(self.dc, dtype)
         critical_failure, failure, success, critical_success = self._degrees(dtype)
         if self.dc is None:
             return critical_failure + failure, success, critical_success
@@ -73,26 +75,28 @@ class Strike(NamedTuple):
         saved, failed = keep_possible(sides, np.array([natural.most >= needed, natural.least < needed]))
         return saved, failed, 0
 
-    def _attack_roll(self, dtype: type) -> tuple[Any, Any, Any]:
-        natural, bonus = _rolled(self.roll, self.bonus, self.rerolls, dtype)
-        faces = natural.totals
 
-        # For each natural roll, the weight of the bonuses that reach the armor, and of those that fall short.
-        bonus_needed = np.clip(self.armor - faces - bonus.lowest, 0, len(bonus.weights))
-        enough = keep_possible(tail_sums(bonus.weights)[bonus_needed], faces + bonus.most >= self.armor)
-        short = keep_possible(head_sums(bonus.weights)[bonus_needed], faces + bonus.least < self.armor)
+@lru_cache(maxsize=1024)
+def _attack_roll(roll: Roll, added: Roll, rerolls: int, armor: int, crit: int, dtype: type) -> tuple[Any, Any, Any]:
+    natural, bonus = _rolled(roll, added, rerolls, dtype)
+    faces = natural.totals
 
-        is_fumble = faces == 1
-        is_critical = (faces >= self.crit) & ~is_fumble
-        ordinary = natural.weights * ~(is_fumble | is_critical)
-        any_bonus = bonus.weights.sum()
-        miss = keep_possible(ordinary * short, (ordinary > 0) & (short > 0)).sum()
-        miss += any_bonus * natural.weights[is_fumble].sum()
-        hit = keep_possible(ordinary * enough, (ordinary > 0) & (enough > 0)).sum()
-        critical = any_bonus * natural.weights[is_critical].sum()
-        if not critical and natural.highest < self.crit <= natural.most:  # possible, but in the truncated tail
-            critical = MIN_WEIGHT
-        return miss, hit, critical
+    # For each natural roll, the weight of the bonuses that reach the armor, and of those that fall short.
+    bonus_needed = np.clip(armor - faces - bonus.lowest, 0, len(bonus.weights))
+    enough = keep_possible(tail_sums(bonus.weights)[bonus_needed], faces + bonus.most >= armor)
+    short = keep_possible(head_sums(bonus.weights)[bonus_needed], faces + bonus.least < armor)
+
+    is_fumble = faces == 1
+    is_critical = (faces >= crit) & ~is_fumble
+    ordinary = natural.weights * ~(is_fumble | is_critical)
+    any_bonus = bonus.weights.sum()
+    miss = keep_possible(ordinary * short, (ordinary > 0) & (short > 0)).sum()
+    miss += any_bonus * natural.weights[is_fumble].sum()
+    hit = keep_possible(ordinary * enough, (ordinary > 0) & (enough > 0)).sum()
+    critical = any_bonus * natural.weights[is_critical].sum()
+    if not critical and natural.highest < crit <= natural.most:  # possible, but in the truncated tail
+        critical = MIN_WEIGHT
+    return miss, hit, critical
 
 
 @lru_cache(maxsize=1024)
@@ -132,7 +136,7 @@ def _natural_and_bonus(roll: Roll, bonus: Roll) -> tuple[Roll, Roll]:
     return Roll(roll.terms[:count]), Roll(roll.terms[count:] + bonus.terms, roll.constant + bonus.constant)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def _hit_damage(roll: Roll, crit_extra: Roll | None, is_pf2: bool, dtype: type) -> tuple[Distribution, Distribution]:
     """The damage of an ordinary hit and of a critical hit."""
     once = total_of(roll, 1, dtype)

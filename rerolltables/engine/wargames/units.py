@@ -10,7 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rerolltables.engine.arrays import Array, ceil_div, distinct, groups, row_tail_sums, runs, stacked, sum_by_index
+from rerolltables.engine.arrays import (
+    Array,
+    ceil_div,
+    distinct,
+    groups,
+    row_tail_sums,
+    runs,
+    size_class,
+    stacked,
+    sum_by_index,
+)
 from rerolltables.engine.kernel_progress import reported
 from rerolltables.engine.percentiles import EQUAL_WITHIN, TooLargeForIntegers
 from rerolltables.engine.wargames.attack_by_attack import DAMAGE, HIT, WHOLE, WOUND, Attack, Firing, Spare
@@ -171,7 +181,7 @@ class _Solver:
         """Cases whose units are about as large, and whose squads have the same rerolls to share."""
         spares, size = np.bitwise_or.reduceat(turns.spares, squads.first), self._size[turns.row[squads.first]]
         shares = np.where(spares & _CHOSEN, self._work(turns, squads) / _CHOICES_AT_ONCE, size / _STATES_AT_ONCE)
-        for _, same in groups(spares & _OF_THE_SQUAD, spares & _CHOSEN > 0, _size_class(size + 1)):
+        for _, same in groups(spares & _OF_THE_SQUAD, spares & _CHOSEN > 0, size_class(size + 1)):
             yield from (same[part] for _, part in groups(np.cumsum(shares[same]).astype(int)))
 
     def _fire(self, turns: Turns, squads: Squads) -> tuple[Array, Array, _States]:
@@ -227,7 +237,7 @@ class _Solver:
             now = turns.take(squads.first[cases] + place)
             most = self._most_attacks[self._count_kind[now.row]]
             for (sustained, usable, _), same in groups(
-                self.weapons.rules.sustained[now.row], now.spares, _size_class(most)
+                self.weapons.rules.sustained[now.row], now.spares, size_class(most)
             ):
                 present = [spare for spare in _SPARES if spare.bit & (usable | shared)]
                 spares = [one._replace(bit=1 << at) for at, one in enumerate(present) if one.bit & usable]
@@ -283,11 +293,6 @@ def _die(lowest_pass: Array, lowest_critical: Array, reroll: Array, outcomes: in
     faces, again = np.zeros((2, outcomes, 1, len(reroll)), int)
     faces[:3, 0], again[:2, 0] = count_faces(lowest_pass, lowest_critical, reroll)
     return np.array([6 * faces, 6 * (faces - again), again.sum(axis=0) * faces])
-
-
-def _size_class(sizes: Array) -> Array:
-    """Numbers of one class differ by less than a factor of 2."""
-    return np.frexp(sizes)[1]
 
 
 def _slain(chances: Array, states: _States) -> Array:

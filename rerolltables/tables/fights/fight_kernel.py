@@ -23,7 +23,7 @@ from rerolltables.tables.fights.fight_axes import AS_IN_STRIKE, AUTO, COGG, OF_A
 from rerolltables.tables.fights.fight_rules import rules_of
 from rerolltables.tables.two_sides import FOE
 
-_FIGHTS_AT_ONCE = 2**13
+_FIGHTS_AT_ONCE = 2**15
 _RAREST = 1e-4  # rounds are listed until only this chance of more is left
 _TIES_WON = {"you": 1, "foe": 0, "either": 0.5, "both": 0}  # by who strikes first
 _TIES_LOST = {"you": 0, "foe": 1, "either": 0.5, "both": 0}

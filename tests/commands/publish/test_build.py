@@ -102,6 +102,12 @@ def test_every_question_on_the_index_is_answered_on_the_screen_that_it_opens(sta
 
 
 RECIPE_ANSWERS = {
+    "battles": {
+        "In Risk, do my ten armies beat seven?": ["With 10 units against 7 units, you win with a chance of 80.0%"],
+        "In Risk, what does rerolling ones do for me?": ["with d6ro1", "75.3%"],
+        "Does my mixed army take the territory?": ["Infantry and tanks against Garrison", "73.5%", "Highest: "],
+        "What is a leader's reroll worth in troops?": ["68.0%", "Rerolling is worth 2 units"],
+    },
     "d20": {
         "How much does advantage help against this difficulty?": ["55.0%", "79.8%"],
         "Will my d20 beat theirs?": ["A d20 beats a d20 with a chance of 47.5%"],
