@@ -54,6 +54,9 @@ def plain_values(name):
     kind, values = KINDS[name], declared_values(name)
     parameters = ((key, kind.parameters[key]) for key in kind.axes if kind.parameters[key].default is not None)
     wanted = [key for key, one in parameters if one.is_example or len(_read(one.about, one.default)) != 1]
+    chosen = {key: values[key][:1] for key in wanted}
+    if is_small(name, **chosen):  # some may be accepted only together
+        return chosen
     chosen = {}
     for key in sorted(wanted, key=lambda key: key not in kind.presentation.fields):
         with suppress(rt.InputError):

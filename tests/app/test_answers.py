@@ -176,7 +176,7 @@ def test_a_page_of_every_throw_has_the_chance_before_rolling_and_opens_on_a_choi
     ids=lambda value: getattr(value, "text", value),
 )
 def test_the_other_questions_open_on_rows_of_their_tables(name, question):
-    rows = rows_of({"table": name, **question.fields})
+    rows = rows_of({"table": name} | {field: text == "yes" or text for field, text in question.fields.items()})
     assert question.opens_at in [{axis: str(row[axis]) for axis in question.opens_at} for row in rows]
 
 

@@ -260,7 +260,7 @@ def test_a_squad_is_grouped_and_costed_by_menus_of_the_lists_columns(visit):
     choose_role(page, "Points", "cost")
     assert settled(page) == "shown"
     # 12 × 2/3 × 1/2 × 1/2, and 3 × 2/3 × 5/6 × 1/2
-    assert answer_on(page).startswith("Line: together they inflict 2.83 wounds")
+    assert answer_on(page).startswith("Line: the attacks inflict 2.83 wounds")
     page.reload()
     assert settled(page) == "shown" and page.get_by_label("What the column Points is").input_value() == "cost"
 

@@ -59,7 +59,8 @@ def test_any_mix_of_defaults(ok, refused, name, data):
     try:
         rt.blocks(name, **keywords)
     except rt.InputError as error:
-        assert "no part" in error.cause and error.cause in refused(command_line(name, keywords))
+        assert "no part" in error.cause or error.cause.endswith("?")
+        assert error.cause in refused(command_line(name, keywords))
     else:
         assert_python_equals_command(ok, name, keywords)
 

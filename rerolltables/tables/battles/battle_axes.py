@@ -35,6 +35,9 @@ class Need(NamedTuple):
     test: FaceTest | None
     word: str = ""
 
+    def sort_key(self) -> tuple[str, int]:
+        return self.test or (self.word, 0)
+
     def __str__(self) -> str:
         if not self.test:
             return self.word
@@ -83,7 +86,7 @@ _OURS: dict[str, Axis] = {
         example="5+, <=2 or 3..6+",
         placeholder="NEEDS",
         unfold=_unfold_need,
-        key=lambda need: need.test or FaceTest(need.word, 0),
+        key=Need.sort_key,
         blank=NONE,
         headers=("Hits On", "Hit On", "To Hit", "Combat", "Combat Value"),
         looks=Looks(r"^(<=|≤) ?\d|\d\+$", ("attack", "defense", "strength", "value")),

@@ -10,7 +10,7 @@ from rerolltables.tables.two_sides import FOE, within
 def reroll_in_words(values_of: ValuesOf) -> str:
     if HITS not in values_of("rules"):
         return "A reroll means one that is written in the roll, like d6ro1, and the new face stands."
-    return "A reroll means rolling one missed die again, in every round, and no die is rolled a third time."
+    return "A reroll means rolling one missed die again, in every round, and the new roll stands."
 
 
 def _army(units: int, roll: str, hit: str, rules: str) -> str:

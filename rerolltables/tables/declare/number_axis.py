@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from decimal import Decimal
-from math import nan
+from math import inf, nan
 from typing import Any, SupportsFloat
 
 from rerolltables.errors import InputError, quoted
@@ -155,6 +155,10 @@ class Numbers(Axis):
 
     def in_words(self, value: Any) -> str:
         return "none" if ("none", value) in self.other_spellings else super().in_words(value)
+
+    def rank(self, value: Any) -> Any:
+        """An empty cell, which often stands for all, comes last."""
+        return inf if value is None else value
 
     def usual(self, values: Sequence[Any]) -> Value:
         if self.neutral is not None and self.neutral in values:

@@ -22,6 +22,8 @@ NEUTRAL = {
 BY_THE_GAME = {("dice", 4), ("roll", "d20"), ("needed", "all"), ("needed", 1), ("bands", "pbta"), ("excess", "carries")}
 BY_THE_GAME |= {("rules", "d20"), ("per_step", "1"), ("per_step", "any")}
 BY_THE_GAME |= {("low_face", 0), ("low_face", 1), ("ties", "lose"), ("ties", "win")}
+BY_THE_GAME |= {("rules", "hits"), ("ties", "foe"), ("max_dice", 3), ("foe_max_dice", 2)}
+BY_THE_GAME |= {(side + axis, one) for side in ("", "foe_") for axis, one in (("roll", "d6"), ("dice", 1), ("hp", 1))}
 
 
 def good_list(name, rng):
