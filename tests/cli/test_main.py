@@ -40,7 +40,9 @@ BAD_INPUT = {
     "oposed": "Did you mean opposed?",
     "query": "FILE",
     "build --format doc": "unknown format",
-    "build absent.toml": "battles, d20, fate, five-dice, mechanics, pbta, pf2, pools, savage, standard, symbols and wargame",
+    "build absent.toml": (
+        "battles, d20, fate, five-dice, mechanics, pbta, pf2, pools, savage, standard, symbols and wargame"
+    ),
 }
 
 
