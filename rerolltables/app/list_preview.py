@@ -57,7 +57,8 @@ def _replaced_fields(table: TableRequest, one: UsersList) -> list[str]:
     for name, axis in table.kind.axes.items():
         text = str(table.question.values.get(name, ""))
         is_sweep = not table.kind.parameters[name].is_example and ("," in text or ".." in text)
-        if name in given or (axis.side in one.columns.described and not is_sweep):
+        stays = is_sweep or name in table.kind.presentation.of_the_game
+        if name in given or (axis.side in one.columns.described and not stays):
             names.append(name)
     return names
 

@@ -143,7 +143,7 @@ def _sweep(resolved: Resolved) -> Sweep:
         own = OwnList(f"own_row_{number}", one.own_cells, problems, one.unread)
         factor, costs = encoder.encode(one.values), one.costs
         if one.groups:
-            own, factor, costs = by_group(one, own, factor)
+            own, factor, costs = by_group(one, resolved.kind, own, factor)
         if costs is not None:
             factor[COST] = costs if (costs % 1).any() else costs.astype(int)
         own_lists.append(own)

@@ -78,6 +78,9 @@ def _question(asking: Asking, name: str, best: Fit | None, others: Sequence[Fit]
     example = asking.settings[name].sample(axis)
     remedies = [*likely, Remedy(f"If it is the same in every row, say {example}", name, example, is_example=True)]
     remedies += list(guesses.values())[:_MAX_GUESSES]
+    remedies = [
+        one for place, one in enumerate(remedies) if one.value not in (other.value for other in remedies[:place])
+    ]
     if len(remedies) == 1 and not asking.asked and len(asking.unclaimed(asking.columns.free)) > 1:
         remedies.append(Remedy("If another column has it", "use"))
     hints = () if likely else _hints(asking, name, others)

@@ -77,7 +77,9 @@ def _about_groups(asking: Asking) -> Iterator[InputError]:
     ungrouped = (other for other in lists if not other.headers_for(TOGETHER))
     likely = {other: name for other in ungrouped if (name := likely_group_header(other, kind))}
     for other, name in likely.items():
-        if other is not one:
+        if other is not one and kind.grouping[other.acting_side].name:  # that list is asked the same
+            remedies[0] = remedy("If so, in both lists", likely)
+        elif other is not one:
             remedies.insert(0, remedy(f"If so, and the rows of {other.sheet.name} act together by {name}", likely))
     cause = f"several rows seem to belong to {quoted(one.shared_name(header))} under {header}. Are they one {what}?"
     yield InputError(cause, keywords=[TOGETHER], remedies=remedies)

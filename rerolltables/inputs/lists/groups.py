@@ -74,7 +74,9 @@ def _check_limit(
         grouping.limit.check(*([kind.axes[name].parsed(value) for value in columns[name]] for name in names))
 
 
-def by_group(one: UsersList, own: OwnList, by_row: Factor) -> tuple[OwnList, dict[str, Array], Array | None]:
+def by_group(
+    one: UsersList, kind: Kind, own: OwnList, by_row: Factor
+) -> tuple[OwnList, dict[str, Array], Array | None]:
     """Reduce a list's own cells, axis values and costs from one for each row to one for each group.
 
     A group's axes and own cells are those of its first row, and are shown only if all its rows agree.
@@ -89,7 +91,8 @@ def by_group(one: UsersList, own: OwnList, by_row: Factor) -> tuple[OwnList, dic
     def differs(values: Sequence[object]) -> Array:
         return np.array([len({values[row] for row in rows}) > 1 for rows in one.groups])
 
-    hidden = {name: differs(values) for name, values in one.values.items()}
+    counts = kind.grouping[one.columns.acting_side].counts
+    hidden = {name: sizes > 1 if name in counts else differs(values) for name, values in one.values.items()}
     for name, unread in own.hidden.items():
         hidden[name] |= in_any_row(unread)
     cells = {}

@@ -6,6 +6,7 @@ from typing import Annotated, Unpack
 from rerolltables.engine.battles.limits import MOST_HITS
 from rerolltables.tables import common
 from rerolltables.tables.battles import battle_rules, battle_words
+from rerolltables.tables.battles.army_lists import ArmyLists
 from rerolltables.tables.battles.battle_axes import AXES, TWINS
 from rerolltables.tables.declare.axes import Values
 from rerolltables.tables.declare.columns import Column
@@ -89,7 +90,7 @@ KIND = Kind(
     details="Both armies roll in every round, and their losses take dice away, until one is gone.",
     usage="Of two lists, the first is ours, and neither needs foe_ in its headers.",
     reroll=battle_words.reroll_in_words,
-    question="Who wins the battle, and what is a reroll worth in troops?",
+    question="Who wins the battle, and with how many left?",
     example="--rules risk --units 1..10 --foe-units 1..10",
     kernel=later(_KERNELS, "kernel"),
     results=(
@@ -111,8 +112,9 @@ KIND = Kind(
     idle=battle_rules.idle_axes,
     twins=TWINS,
     side_names=("your side", "the foe"),
-    list_rules=battle_rules.ArmyLists(),
+    list_rules=ArmyLists(),
     defaults=battle_rules.defaults,
+    review=battle_rules.notes_on,
     layout=Layout(("rerolls", "units"), ("foe_units",)),
     chart=Chart("line", "units", "foe_units", ("rerolls",)),
     presentation=battle_words.PRESENTATION,

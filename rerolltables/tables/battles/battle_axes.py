@@ -1,14 +1,15 @@
 """The axes of the `battle` table."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from rerolltables.engine.battles.limits import MOST_DICE, MOST_HITS
-from rerolltables.errors import InputError, quoted
+from rerolltables.errors import InputError, Remedy, quoted
 from rerolltables.notation.numerals import plain_text
 from rerolltables.notation.rolls import FaceTest
+from rerolltables.notation.sheet_cells import NO, YES
 from rerolltables.tables import common
 from rerolltables.tables.any_roll.shared import TESTED_ROLL
 from rerolltables.tables.declare.axes import Axis, Looks, Text, Words, check_count
@@ -18,6 +19,7 @@ from rerolltables.tables.two_sides import FOE, for_both_sides, rounds_axis
 HITS, RISK = "hits", "risk"
 OF_A_ROW = ("units", "roll", "hit", "dice", "hp")  # the rest are the whole army's
 NONE, NEVER = "none", "never"
+FOR_RISK = Remedy("For Risk, where the dice are paired", "rules", RISK)
 
 _NUMBER = r"(-?\d{1,7})"
 # Each way to write what a die needs: a pattern, its comparison, and what is added to its number.
@@ -53,7 +55,8 @@ def _parse_need(typed: str) -> Need:
             return Need(FaceTest(comparison, int(match[match.lastindex or 1]) + change))
     if re.fullmatch(r"\d{1,7}", text):
         raise InputError(f"{quoted(typed)} could be {text} or more, or {text} or less; write {text}+ or <={text}")
-    raise InputError(f"{quoted(typed)} is not what a die needs; write it like 5+ or <=2, or never")
+    advice = ". Give the number of dice apart, in a column headed Dice" if re.search(r"[x×] ?\d|\d ?[x×]", text) else ""
+    raise InputError(f"{quoted(typed)} is not what a die needs; write it like 5+ or <=2, or never{advice}")
 
 
 def _unfold_need(text: str) -> Iterable[str]:
@@ -64,6 +67,17 @@ def _unfold_need(text: str) -> Iterable[str]:
     check_count(int(match[4]) - int(match[2]))
     before, after = match[1] or "", match[3] or match[5] or ""
     return (f"{before}{number}{after}" for number in range(int(match[2]), int(match[4]) + 1))
+
+
+@dataclass(frozen=True)
+class _HitPoints(Numbers):
+    def converter(self, header: str) -> Callable[[str], str] | None:
+        """Under Sustain Damage, a cell says whether the unit takes a second hit."""
+        return _hits_if_it_sustains if "sustain" in header.lower() else None
+
+
+def _hits_if_it_sustains(cell: str) -> str:
+    return "2" if plain_text(cell) in YES else "1" if plain_text(cell) in (*NO, "-") else cell
 
 
 _OURS: dict[str, Axis] = {
@@ -102,23 +116,23 @@ _OURS: dict[str, Axis] = {
         looks=Looks(words=("number dice", "rolls", "attacks", "burst")),
         cell_mistakes=(common.NOT_A_COUNT,),
     ),
-    "hp": Numbers(
-        "Hits per unit",
+    "hp": _HitPoints(
+        "Hit points",
         "The hits that remove a unit. Units that can take several are damaged before any is removed.",
         1,
         100,
         neutral=1,
         is_absolute=True,
-        headers=("Hit Points", "Health"),
-        looks=Looks(words=("hits", "wounds", "life", "hull", "sustain", "sustain damage")),
+        headers=("Hit Points", "Health", "Sustain Damage", "Sustain"),
+        looks=Looks(words=("hits", "wounds", "life", "hull")),
     ),
     "max_dice": Numbers(
-        "Most dice",
+        "Dice limit",
         "The most that the side rolls: those of the units that are lost last. Under risk, 3, and 2 for the foe.",
         1,
         MOST_DICE,
         empty="all",
-        headers=("Most Dice",),
+        headers=("Dice Limit", "Most Dice"),
     ),
     "rerolls": Numbers(
         "Rerolls",

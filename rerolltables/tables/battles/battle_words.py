@@ -13,6 +13,10 @@ def reroll_in_words(values_of: ValuesOf) -> str:
     return "A reroll means rolling one missed die again, in every round, and the new roll stands."
 
 
+def _rules_in_words(rules: str) -> str:
+    return "In Risk, leave out the army that stays at home. The dice are sorted and paired." if rules == RISK else ""
+
+
 def _army(units: int, roll: str, hit: str, rules: str) -> str:
     """Like `8 units hitting on 5+`."""
     die = "" if roll == "d6" else f" with {roll}"
@@ -75,14 +79,22 @@ _RISK = Question(
     {"rules": RISK, "units": "1..15", "foe_units": "1..12"},
     {"units": "10", "foe_units": "7"},
 )
+_LEADER = Question(
+    "What is a leader's reroll worth in troops?",
+    "As in War of the Ring: at most five dice a side, hitting on 5+.",
+    {"units": "3..10", "hit": "5+", "max_dice": "5", "rerolls": "0..2", "foe_units": "3..10", "foe_hit": "5+"}
+    | {"foe_max_dice": "5"},
+    {"units": "8", "foe_units": "8", "rerolls": "1"},
+)
 
 _RESULT = "{within} with a chance of {psuccess}. On average you have {mean_left} units left.{worth_it}{endless}"
 PRESENTATION = Presentation(
     fields={
-        **{"units": "6..10", "roll": "", "hit": "5+", "max_dice": "5", "rerolls": "0, 1"},
-        **{"foe_units": "6..10", "foe_roll": "", "foe_hit": "5+", "foe_max_dice": "5", "rules": ""},
+        **{"units": "6..10", "roll": "", "hit": "5+", "max_dice": "", "rerolls": "0, 1"},
+        **{"foe_units": "6..10", "foe_roll": "", "foe_hit": "5+", "foe_max_dice": "", "rules": ""},
     },
-    other_questions=(_RISK, _MIXED_ARMY),
+    of_the_game=("roll", "max_dice", "foe_roll", "foe_max_dice"),
+    other_questions=(_RISK, _MIXED_ARMY, _LEADER),
     opens_at={"units": 8, "foe_units": 8, "rerolls": 1},
     sentences=("With {ours}{with_rerolls} against {theirs}, you win" + _RESULT,),
     group_sentences=("you{with_rerolls} win" + _RESULT,),
@@ -95,6 +107,7 @@ PRESENTATION = Presentation(
         "worth_it": Phrase(("worth",), _worth, may_lack=("worth",)),
         "endless": Phrase(("mean_rounds",), _may_never_end, may_lack=("mean_rounds",)),
     },
+    meanings={"rules": _rules_in_words},
     alternatives=(Alternative("rerolls", "{reroll}"),),
     ranking=Ranking(
         "rerolls", "", ("psuccess", "plose", "pdraw", "worth", "mean_left", "mean_foe_left", "mean_rounds")

@@ -141,6 +141,7 @@ class Grouping(NamedTuple):
     limit: JointLimit  # its `check` takes a list for each axis, with the parsed value of each of a group's rows
     headers: tuple[str, ...] = ()  # rows that share a name under one of these are probably a group
     name: str = ""  # of a group, like unit. If it is set, the user is asked about such rows
+    counts: tuple[str, ...] = ()  # axes that count a row's members. For several rows they are empty, even if all agree
 
 
 class CostEstimate(NamedTuple):

@@ -98,6 +98,7 @@ class Glossary(NamedTuple):
 class Presentation:
     # The fields that come first in the app's form, each with the text that it starts with.
     fields: Mapping[str, str] = field(default_factory=dict)
+    of_the_game: tuple[str, ...] = ()  # fields that a list leaves as they are, unless it has their column
     other_questions: tuple[Question, ...] = ()
     # The row that answers the table's question. A page opens there, if the table has these values.
     opens_at: Mapping[str, Value] = field(default_factory=dict)

@@ -129,7 +129,13 @@ def _suit_chosen_rerolls(
 
 
 _OF_BOTH = ("buff", "excess", "needed", "edition")
-UNITS = Grouping(shared=_OF_BOTH, limit=JointLimit(("wounds", "models"), _check_unit), headers=("Unit",), name="unit")
+UNITS = Grouping(
+    shared=_OF_BOTH,
+    limit=JointLimit(("wounds", "models"), _check_unit),
+    headers=("Unit",),
+    name="unit",
+    counts=("models",),
+)
 SQUADS = Grouping(
     shared=("toughness", "save", "invulnerable", "ward", "wounds", "models", *_OF_BOTH),
     limit=JointLimit(("attackers", "attacks"), _check_squad),

@@ -22,7 +22,7 @@ ANSWERS = {
     "hand": ["Keep 2 3 4 5, and reroll one 5", "55.6%", "One reroll would give 33.3%"],
     "sequence": ["With 1 reroll, every step succeeds with a chance of 68.6%"],
     "fight": ["with 1 reroll", "wins with a chance of 93.7%", "worth 8 hit points", "o reroll would give 81.5%"],
-    "battle": ["with 1 reroll a round", "68.0%", "worth 2 units", "o reroll would give 49.1%"],
+    "battle": ["with 1 reroll a round", "64.5%", "worth 1 unit", "o reroll would give 49.2%"],
     "faces": ["A d6 shows 6 with a chance of 16.7%", "A d6(1x) would give 30.6%"],
 }
 

@@ -209,6 +209,9 @@ def test_ways_to_write_what_a_die_needs(typed, hits):
     [
         ("--units 10 --foe-units 7", "--rules risk"),
         ("--units 10 --hit 5+ --foe-units 7", "what do the foe's dice need to hit?"),
+        ("--hit 5+ --foe-hit 9+", "a d6 cannot roll 9+. Each side has a roll of its own, so what does the foe roll?"),
+        ("--roll d10 --hit 5+ --foe-hit 7+", "--foe-roll d10"),
+        ("--hit '3+ (x3)' --foe-hit 5+", "a column headed Dice"),
         ("--hit 2 --foe-hit 5+", "write 2+ or <=2"),
         ("--rules risk --units 1000000000", "outside the limits"),
         ("--rules risk --hit 5+", "no part"),
@@ -237,6 +240,33 @@ def test_the_rows_of_an_army_are_asked_about(refused, ok):
 def test_a_list_with_no_hit_is_asked_about(refused):
     Path("ours.csv").write_text("Territory,Armies\nPeru,10\n")
     assert "--rules risk" in refused("battle --rows-from ours.csv --foe-units 7")
+
+
+def last_command(message):
+    return message.rstrip().splitlines()[-1].removeprefix("rerolltables ")
+
+
+@pytest.mark.parametrize("sign", ["", "<="])
+def test_the_first_answers_read_attack_and_defense_as_in_axis_and_allies(refused, ok, sign):
+    header = "Stack,Unit,Count,Attack,Defense,Cost\n"
+    Path("ours.csv").write_text(f"{header}A,Infantry,4,{sign}1,{sign}2,3\nA,Tank,2,{sign}3,{sign}3,6\n")
+    Path("theirs.csv").write_text(f"{header}B,Infantry,2,{sign}1,{sign}2,3\nB,Militia,3,{sign}1,{sign}2,3\n")
+    ok(last_command(refused("battle --rows-from ours.csv --rows-from theirs.csv -o t.xlsx")))
+    ok("refresh t.xlsx")
+    assert rt.read("t.xlsx").psuccess.tolist() == pytest.approx([0.734932], abs=5e-7)
+
+
+def test_the_first_answers_read_fleets_as_in_twilight_imperium(refused, ok):
+    header = "Fleet,Ship,Qty,Combat,Dice,Sustain Damage\n"
+    Path("ours.csv").write_text(f"{header}A,Fighter,3,9,1,No\nA,Dreadnought,2,5,1,Yes\n")
+    Path("theirs.csv").write_text(f"{header}B,War sun,1,3,3,Yes\nB,Carrier,2,9,1,\n")
+    ok(last_command(refused("battle --rows-from ours.csv --rows-from theirs.csv -o t.csv")))
+    assert rt.read("t.csv").psuccess.tolist() == pytest.approx([0.815223], abs=5e-7)
+
+
+def test_an_army_of_equal_rows_does_not_show_the_size_of_one():
+    table = rt.battle(rows_from=army(*[{"units": 2, "hit": "5+"}] * 2), together="army", foe_units=4, foe_hit="5+")
+    assert pd.isna(table.units[0]) and table.psuccess[0] == pytest.approx(table.plose[0])
 
 
 def test_an_empty_cell_is_no_reroll():
