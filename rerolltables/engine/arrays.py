@@ -76,8 +76,8 @@ def tail_sums(weights: Array) -> Array:
 
 
 def row_tail_sums(table: Array) -> Array:
-    """Item [r, i] is the sum of `table[r, i:]`. Unlike `tail_sums`, the result has no extra 0 at the end."""
-    return table[:, ::-1].cumsum(axis=1)[:, ::-1]
+    """Item [..., i] is the sum of `table[..., i:]`. Unlike `tail_sums`, the result has no extra 0 at the end."""
+    return table[..., ::-1].cumsum(axis=-1)[..., ::-1]
 
 
 def head_sums(weights: Array) -> Array:

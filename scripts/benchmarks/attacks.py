@@ -12,6 +12,8 @@ from benchmarks.measuring import command, figure, in_turns, markdown_table, time
 from rerolltables.notation.effect_cells import known_words
 
 SQUADS, WEAPONS_EACH, TARGETS = 200, 5, 200
+# Only 40k-11 has the first, and the others are measured apart.
+_NOT_IN_THE_LISTS = ("blast 2", "reroll one damage", "reroll one roll", "command reroll")
 
 
 def attacks() -> str:
@@ -24,10 +26,12 @@ def attacks() -> str:
     line = "attack --rows-from squads.csv --rows-from targets.csv -o all.parquet"
     apart, together = usage_of(command(line)), usage_of(command(f"{line} --together Squad"))
     led = usage_of(command(f"{line.replace('targets', 'units')} --together Squad,Unit"))
+    chosen = usage_of([*command(f"{line} --together Squad --buff"), "reroll one roll"])
     lines: list[list[str | float]] = [
         ["each weapon alone", *apart, 1.0],
         ["`--together Squad`", *together, together.seconds / apart.seconds],
         ["the same, against units of two rows", *led, led.seconds / apart.seconds],
+        ["squads and targets with only `reroll one roll`", *chosen, chosen.seconds / apart.seconds],
     ]
     table = markdown_table(["job", "seconds", "MB", "relative time"], lines)
     return f"{table}\n\n{_against_a_loop()}\n\n{_single_rerolls()}"
@@ -75,7 +79,7 @@ def _against_a_loop() -> str:
 
 def _write_lists() -> None:
     rng, count = np.random.default_rng(1), SQUADS * WEAPONS_EACH
-    abilities = [word for word in known_words("attacker") if word != "blast 2"]  # which only 40k-11 has
+    abilities = [word for word in known_words("attacker") if word not in _NOT_IN_THE_LISTS]
     weapons: dict[str, Any] = {
         "Attackers": [1, 1, 2, 4, 5, 10],
         "A": ["1", "2", "3", "4", "6", "d3", "d6", "d6+3", "2d6"],

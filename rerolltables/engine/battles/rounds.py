@@ -84,7 +84,7 @@ class _Hits:
         self._which = np.array([numbers.setdefault(army, len(numbers)) for army in armies])[:, None]
         self._dice = stacked([states_of(army).dice for army in numbers])
         self._exactly = kept_possible(stacked([hits_by_dice(army) for army in numbers]), _LEAST_ODDS)
-        self._at_least = row_tail_sums(self._exactly.reshape(-1, self._exactly.shape[2])).reshape(self._exactly.shape)
+        self._at_least = row_tail_sums(self._exactly)
         self._most_dice = self._dice.max(axis=0)
         self.most = min(self._exactly.shape[2] - 1, max(army.hits for army in targets))
 

@@ -15,26 +15,20 @@ from rerolltables.engine.arrays import (
     ceil_div,
     distinct,
     groups,
-    row_tail_sums,
     runs,
     size_class,
     stacked,
-    sum_by_index,
 )
 from rerolltables.engine.kernel_progress import reported
 from rerolltables.engine.percentiles import EQUAL_WITHIN, TooLargeForIntegers
-from rerolltables.engine.wargames.attack_by_attack import DAMAGE, HIT, WHOLE, WOUND, Attack, Firing, Spare
+from rerolltables.engine.wargames.attack_by_attack import DAMAGE, HIT, WHOLE, WOUND, Firing, Spare
 from rerolltables.engine.wargames.attack_rules import (
     SINGLE_REROLLS,
-    Die,
-    as_chances,
-    chances_from_zero,
-    count_faces,
-    mean_of,
 )
 from rerolltables.engine.wargames.attack_sequence import Outcome, Targets, fill_in_slain, is_better
-from rerolltables.engine.wargames.damage import DamageRoll, Damages
+from rerolltables.engine.wargames.damage import Damages
 from rerolltables.engine.wargames.squads import Squads
+from rerolltables.engine.wargames.unit_states import States, attack_on
 from rerolltables.engine.wargames.weapons import Attacks, Catalog, Weapons
 
 # The single rerolls that a weapon can use, as bits. The first two are the squad's, and the others last for one weapon.
@@ -55,6 +49,7 @@ _STATES_AT_ONCE = 2**19  # in the cases that are solved together
 _STATES_IN_CACHE = 2**14  # in the rows that fire together
 _CHOICES_AT_ONCE = 2**22  # hits times states, where the play for each has to be kept
 _MOST_IN_FRACTIONS = 2**13  # the same, for one case
+_HITS_LIKE_A_WEAPON = 30  # a weapon's odds take as much memory as the play for so many hits
 
 
 class Turns(NamedTuple):
@@ -107,14 +102,6 @@ def _best_of_each(outcome: Outcome, case: Array) -> Array:
     return np.flatnonzero(is_best)[np.unique(case[is_best], return_index=True)[1]]
 
 
-class _States(NamedTuple):
-    """What each number of wounds lost means, with a column for each case. Past a unit's end, it is wiped out."""
-
-    member: Array  # which of the unit's rows takes the next attack
-    room: Array  # the most wounds that the next attack can take
-    slain: Array
-
-
 class _Solver:
     def __init__(self, rows: Attacks, depths: Array, catalog: Catalog, dtype: type) -> None:
         self._rows, self._dtype = rows, dtype
@@ -126,6 +113,9 @@ class _Solver:
         )
         self.weapons = Weapons(rows._replace(models=self._models), catalog, dtype)
         self._damages = Damages(self.weapons)
+
+        totals = list(map(self.weapons.total, range(len(catalog.rolls))))
+        self._highest, self._totals = np.array([(one.highest, len(one.weights)) for one in totals]).T  # of each roll
 
         samples, self._count_kind = distinct(*self.weapons.counts)
         counts = [self.weapons.attacks(*key) for key in np.transpose(self.weapons.counts)[samples].tolist()]
@@ -156,7 +146,7 @@ class _Solver:
             most_slain = (states.slain * (chances > 0)).max(axis=0)
             targets = Targets(cases, np.arange(len(cases)), self._models[row], self._rows.needed[row], most_slain)
             exact = partial(self._exact_slain, turns, some)
-            fill_in_slain(outcome, targets, _slain(chances, states) / WHOLE, exact)
+            fill_in_slain(outcome, targets, states.chances_slain(chances) / WHOLE, exact)
         return outcome
 
     def _exact_slain(self, turns: Turns, squads: Squads, chosen: Array) -> Array:
@@ -168,26 +158,26 @@ class _Solver:
         rows = self._rows.take(Squads(turns.row, depths).rows())
         exact = _Solver(rows, depths, self.weapons.catalog, object)
         chances, _, states = exact._fire(turns._replace(row=np.cumsum(depths) - depths), Squads.of(close.sizes))
-        return _slain(chances, states)
+        return states.chances_slain(chances)
 
     def _work(self, turns: Turns, squads: Squads) -> Array:
         """For each case, about its hits times its states."""
         row = turns.row[squads.rows()]
-        most_extra = np.array([self.weapons.total(roll).highest for roll in range(len(self.weapons.catalog.rolls))])
-        hits = self._most_attacks[self._count_kind[row]] * (1 + most_extra[self.weapons.rules.sustained[row]])
+        hits = self._most_attacks[self._count_kind[row]] * (1 + self._highest[self.weapons.rules.sustained[row]])
         return np.add.reduceat(hits * (1 + self._size[row]), Squads.of(squads.sizes).first)
 
     def _batches(self, turns: Turns, squads: Squads) -> Iterator[Array]:
         """Cases whose units are about as large, and whose squads have the same rerolls to share."""
         spares, size = np.bitwise_or.reduceat(turns.spares, squads.first), self._size[turns.row[squads.first]]
-        shares = np.where(spares & _CHOSEN, self._work(turns, squads) / _CHOICES_AT_ONCE, size / _STATES_AT_ONCE)
+        kept = self._work(turns, squads) + _HITS_LIKE_A_WEAPON * squads.sizes * size
+        shares = np.where(spares & _CHOSEN, kept / _CHOICES_AT_ONCE, size / _STATES_AT_ONCE)
         for _, same in groups(spares & _OF_THE_SQUAD, spares & _CHOSEN > 0, size_class(size + 1)):
             yield from (same[part] for _, part in groups(np.cumsum(shares[same]).astype(int)))
 
-    def _fire(self, turns: Turns, squads: Squads) -> tuple[Array, Array, _States]:
+    def _fire(self, turns: Turns, squads: Squads) -> tuple[Array, Array, States]:
         """The chance of each state in the end, and the four means. Both have a column for each case."""
         row, spares = turns.row[squads.first], int(np.bitwise_or.reduce(turns.spares[squads.rows()]))
-        states, shared = self._states(row), spares & _OF_THE_SQUAD
+        states, shared = States.of(self._rows, row, self._depth[row]), spares & _OF_THE_SQUAD
         hands = 2 ** shared.bit_count()
         firings: Iterator[tuple[Array, int, Firing]] = self._firings(turns, squads, states, shared)
         if spares & _CHOSEN:
@@ -209,93 +199,24 @@ class _Solver:
             means[:, cases] += own_means
         return chances.sum(axis=0), means, states
 
-    def _states(self, first_rows: Array) -> _States:
-        rows, size = self._rows, self._size[first_rows]
-        case, member = runs(self._depth[first_rows])
-        wounds, models = (column[first_rows[case] + member] for column in (rows.wounds, rows.models))
-        of_model = np.repeat(np.arange(len(case)), models)
-        model, hurt = runs(wounds[of_model])
-        of_state = of_model[model]
-        (owner, lost), (_, slain) = runs(size), runs(self._models[first_rows])
-
-        ends = self._depth[first_rows] - 1, 0 * size, self._models[first_rows]
-        states = _States(*(np.tile(end, (size.max() + 1, 1)) for end in ends))
-        states.member[lost, owner] = member[of_state]
-        states.room[lost, owner] = np.where(
-            rows.carries[first_rows][owner], size[owner] - lost, wounds[of_state] - hurt
-        )
-        states.slain[lost, owner] = slain[model]
-        return states
-
     def _firings(
-        self, turns: Turns, squads: Squads, states: _States, shared: int
+        self, turns: Turns, squads: Squads, states: States, shared: int
     ) -> Iterator[tuple[Array, int, Firing]]:
         """In order: some cases whose next weapons are alike, how many hands their own rerolls make, and their fire."""
-        hands = 2 ** shared.bit_count()
         for place in range(squads.sizes.max()):
             cases = np.flatnonzero(squads.sizes > place)
             now = turns.take(squads.first[cases] + place)
-            most = self._most_attacks[self._count_kind[now.row]]
-            for (sustained, usable, _), same in groups(
-                self.weapons.rules.sustained[now.row], now.spares, size_class(most)
-            ):
+            most, is_chosen = self._most_attacks[self._count_kind[now.row]], now.spares & _CHOSEN > 0
+            totals = self._totals[self._rows.damage[now.row]] * is_chosen  # each is followed apart, if it is chosen
+            shapes = self.weapons.rules.sustained[now.row], now.spares, size_class(most), size_class(totals)
+            for (_, usable, *_), same in groups(*shapes):
                 present = [spare for spare in _SPARES if spare.bit & (usable | shared)]
                 spares = [one._replace(bit=1 << at) for at, one in enumerate(present) if one.bit & usable]
-                same = same[np.argsort(most[same])]
-                for part in np.array_split(
-                    same, min(ceil_div(len(same) * len(states.room), _STATES_IN_CACHE), len(same))
-                ):
-                    some = _States(*(table.take(cases[part], axis=1) for table in states))
-                    attack = self._attack(now.take(part), some, sustained, bool(usable & _CHOSEN))
-                    counts = self._counts[self._count_kind[now.row[part]], : most[part].max() + 1].T.copy()
-                    firing = Firing(attack, counts, spares, 2 ** len(present))
-                    yield cases[part], 2 ** len(present) // hands, firing
-
-    def _attack(self, turns: Turns, states: _States, sustained: int, may_reroll_damage: bool) -> Attack:
-        weapons, dtype = self.weapons, self._dtype
-        odds, taking = weapons.odds.take(turns.row), turns.row + states.member
-        failing = weapons.odds.failed_saves[taking]
-        unsaved = [0 * failing, failing, np.where(weapons.odds.devastating[taking], 36, failing)]
-        unsaved.append(np.where(odds.mortal, 36, failing))
-
-        hit = _die(odds.lowest_hit, odds.critical_hit, odds.hit_reroll, 3)
-        always_passes = np.array([[0, 36, 0], [0, 0, 0], [0, 36, 0]])[:, :, None, None]
-        hit = np.where(odds.lowest_hit == 0, always_passes, hit)
-        wound = _die(odds.lowest_wound, odds.critical_wound, odds.wound_reroll, 4)
-
-        kinds, kind = np.unique(self._damages.kind[taking], return_inverse=True)
-        kind = kind.reshape(taking.shape)
-        rolls = [self._damage_roll(one, may_reroll_damage) for one in kinds.tolist()]
-        damage = stacked([np.array(roll.die) for roll in rolls]).transpose(1, 2, 0).take(kind, axis=2)
-        points = stacked([roll.points for roll in rolls])
-        width = min(points.shape[2], states.room.max() + 1)
-        tails = row_tail_sums(points.reshape(-1, points.shape[2])).reshape(points.shape)
-        exactly, at_least = (table[:, :, :width].transpose(1, 2, 0).take(kind, axis=2) for table in (points, tails))
-        lost = np.arange(width)[:, None, None]
-        return Attack(
-            dice=(Die(*as_chances(hit, 36, dtype)), Die(*as_chances(wound, 36, dtype)), Die(*damage)),
-            sustained=chances_from_zero(weapons.total(sustained)),
-            skips=np.maximum(odds.lethal * ~turns.declines_lethal, odds.mortal).astype(dtype),
-            unsaved=as_chances(np.array(unsaved), 36, dtype),
-            moves=np.where(lost == states.room, at_least, exactly) * (lost <= states.room),
-            mean_damage=mean_of(points).T.take(kind, axis=1),
-        )
-
-    def _damage_roll(self, kind: int, may_be_rerolled: bool) -> DamageRoll:
-        """A roll that is never rerolled by choice is as good as one outcome."""
-        if may_be_rerolled:
-            return self._damages.by_total(kind)
-        return DamageRoll(Die(*np.array([[1], [1], [0]], self._dtype)), self._damages.chances(kind)[None])
-
-
-def _die(lowest_pass: Array, lowest_critical: Array, reroll: Array, outcomes: int) -> Array:
-    """The parts of a Die for a hit or wound roll, out of 36. Outcomes after the first three are never rolled."""
-    faces, again = np.zeros((2, outcomes, 1, len(reroll)), int)
-    faces[:3, 0], again[:2, 0] = count_faces(lowest_pass, lowest_critical, reroll)
-    return np.array([6 * faces, 6 * (faces - again), again.sum(axis=0) * faces])
-
-
-def _slain(chances: Array, states: _States) -> Array:
-    """A row for each case, with the chance of each number of models slain."""
-    cases, width = chances.shape[1], states.slain.max() + 1
-    return sum_by_index(states.slain + width * np.arange(cases), chances, cases * width).reshape(cases, width)
+                count = min(ceil_div(len(same) * len(states.room), _STATES_IN_CACHE), len(same))
+                for part in np.array_split(same[np.argsort(most[same])], count):
+                    row, _, declines_lethal = now.take(part)
+                    targets = states.take(cases[part])
+                    attack = attack_on(targets, self.weapons, self._damages, row, declines_lethal, usable & _CHOSEN > 0)
+                    counts = self._counts[self._count_kind[row], : most[part].max() + 1].T.copy()
+                    own = 2 ** (len(present) - shared.bit_count())
+                    yield cases[part], own, Firing(attack, counts, spares, 2 ** len(present))
