@@ -10,21 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rerolltables.engine.arrays import (
-    Array,
-    ceil_div,
-    distinct,
-    groups,
-    runs,
-    size_class,
-    stacked,
-)
+from rerolltables.engine.arrays import Array, ceil_div, distinct, groups, runs, size_class, stacked
 from rerolltables.engine.kernel_progress import reported
 from rerolltables.engine.percentiles import EQUAL_WITHIN, TooLargeForIntegers
 from rerolltables.engine.wargames.attack_by_attack import DAMAGE, HIT, WHOLE, WOUND, Firing, Spare
-from rerolltables.engine.wargames.attack_rules import (
-    SINGLE_REROLLS,
-)
+from rerolltables.engine.wargames.attack_rules import SINGLE_REROLLS
 from rerolltables.engine.wargames.attack_sequence import Outcome, Targets, fill_in_slain, is_better
 from rerolltables.engine.wargames.damage import Damages
 from rerolltables.engine.wargames.squads import Squads
@@ -129,7 +119,8 @@ class _Solver:
             return turns
         samples, kind = distinct(turns.row[lines], turns.spares[lines])
         alone, sizes = turns.take(lines[samples]), np.ones(len(samples), int)
-        used, declined = (self.solve(alone._replace(declines_lethal=sizes == flag), sizes) for flag in (0, 1))
+        used = self.solve(alone, sizes)
+        declined = self.solve(alone._replace(declines_lethal=np.ones(len(samples), bool)), sizes)
         declines = np.zeros(len(turns.row), bool)
         declines[lines] = is_better(declined, used)[kind]
         return turns._replace(declines_lethal=declines)

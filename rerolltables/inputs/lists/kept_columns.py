@@ -22,6 +22,7 @@ def with_own_columns(
     ours = {normalize_name(column.name) for column in (*kind.columns({*options, "points"}), *columns)}
     ours |= {normalize_name(BAND), *([PROBLEM.name] if one.is_output or has_problems else [])}
     axes, results = set(map(normalize_name, kind.axes)), {column.name for column in kind.results}
+    lacking = set(map(normalize_name, set(kind.later_columns) - {column.name for column in columns}))
     consumed = {
         header
         for source in one.columns.sources
@@ -36,7 +37,7 @@ def with_own_columns(
     for header, cells in zip(table.column_names, table.columns, strict=True):
         word = normalize_name(header)
         is_empty_axis = word in axes and cells.null_count == len(table)
-        is_old_result = one.is_output and word in ours and (word not in axes or header in results)
+        is_old_result = one.is_output and word in ours - lacking and (word not in axes or header in results)
         is_cost = word == COST and header == one.cost_header
         if header in consumed or is_empty_axis or is_old_result or is_cost:
             continue

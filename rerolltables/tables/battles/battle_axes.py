@@ -95,7 +95,7 @@ _OURS: dict[str, Axis] = {
     ),
     "hit": Text(
         "Hits on",
-        "What a die needs. never, or a dash or 0 in a list, cannot hit.",
+        "What a die needs; never cannot hit. Once you describe an army, it must be given, except under risk.",
         _parse_need,
         example="5+, <=2 or 3..6+",
         placeholder="NEEDS",
@@ -138,7 +138,7 @@ _OURS: dict[str, Axis] = {
         "Rerolls",
         "Missed dice that are rolled again in each round, once each, the likeliest to hit first.",
         0,
-        20,
+        50,
         empty="all",
         neutral=0,
         looks=Looks(words=("leaders", "leadership")),

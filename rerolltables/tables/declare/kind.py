@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib import import_module
+from itertools import takewhile
 from typing import Annotated, Any, Literal, NamedTuple, TypedDict, Union, get_args
 
 from rerolltables.errors import Remedy, about
@@ -303,14 +304,19 @@ class Kind:
 
         Only the user's own columns follow the results, so one of theirs that is called `cost` or `save` does not count.
         """
-        absent = set(self.later_columns) - set(headers)
-        always = [one.name for one in self.results if not one.added_by and one.name not in absent]
+        always = [one.name for one in self.results if not one.added_by and one.name not in self.later_columns]
         if not set(always) <= set(headers):
             return self.columns({one.added_by for one in self.results if one.name in headers} | {"points"})
-        before = headers[: max(map(headers.index, always))]
+        # A later result at the very end cannot be told from a user's column by its place.
+        at_the_end = [one.name for one in takewhile(lambda one: one.name not in always, reversed(self.results))]
+        ours = [*always, *(name for name in at_the_end if name in self.later_columns and name in headers)]
+        before = headers[: max(map(headers.index, ours)) + 1]
         options = {one.added_by for one in self.results if one.name in before} | {"points"}
         own = set(map(normalize_name, headers[len(before) :])) - set(map(normalize_name, before))
-        return tuple(one for one in self.columns(options) if not one.axis or normalize_name(one.name) not in own)
+        may_be_own = {*self.later_columns, *(one.name for one in self._axis_columns)}
+        return tuple(
+            one for one in self.columns(options) if not (one.name in may_be_own and normalize_name(one.name) in own)
+        )
 
     def check_joint_limits(self, values: Mapping[str, Any]) -> None:
         """Check the joint limits whose axes are all among these values."""

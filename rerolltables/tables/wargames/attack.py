@@ -232,5 +232,5 @@ KIND = Kind(
     presentation=_PRESENTATION,
     variants={common.DISTRIBUTION: _DISTRIBUTION},
     later_columns=("edition", "added"),
-    block_rows=2**18,
+    block_rows=200_000,
 )

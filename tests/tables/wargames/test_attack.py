@@ -246,6 +246,15 @@ def test_a_csv_is_known_with_the_edition_and_as_earlier_releases_saved_it(droppe
     pd.testing.assert_frame_equal(rt.attack(rows_from="t.csv"), rt.attack(hit="3,4"))
 
 
+@pytest.mark.parametrize("header", ["added", "Added"])
+def test_a_users_column_stays_theirs_in_a_table_from_before_added(header):
+    rt.attack(hit="3,4", buff="none").drop(columns="added").assign(**{header: ["May", "June"]}).to_csv(
+        "t.csv", index=False
+    )
+    assert open_table("t.csv").origin.kind.name == "attack" and rt.read("t.csv")[header].tolist() == ["May", "June"]
+    assert rt.attack(rows_from="t.csv")[f"your_{header}"].tolist() == ["May", "June"]
+
+
 def test_in_age_of_sigmar_a_6_can_miss_and_half_damage_rounds_down():
     for axes in {"hit": 6, "traits": "-1 to hit"}, {"wound": 6, "traits": "-1 to wound"}:
         row = one_row(edition="sigmar-4", keywords="critical wounds 4+", **axes)
