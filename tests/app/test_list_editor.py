@@ -174,3 +174,15 @@ def test_one_button_makes_a_unit_of_the_rows_that_share_its_name(visit):
     assert "choose “Together” over the column Unit" in page.inner_text("main")
     page.get_by_role("button", name="Give the first answer").click()
     assert settled(page) == "shown" and "5.51 wounds" in answer_on(page) and "10.6%" in answer_on(page)
+
+
+def test_armies_with_bare_numbers_need_one_button_and_keep_the_die_that_was_typed(visit):
+    header = "Stack\tUnit\tCount\tAttack\tDefense\n"
+    page = visit("table/battle?roll=d6&rerolls=0")
+    paste(page, f"{header}Ground\tInfantry\t4\t1\t2\nGround\tTank\t2\t3\t3\n")
+    assert paste(page, f"{header}Garrison\tInfantry\t5\t1\t2\n", 2) == "mistake"
+    page.get_by_role("button", name="Give the first answer").click()
+    assert settled(page) == "shown" and "73.5%" in answer_on(page)
+    page.reload()
+    assert settled(page) == "shown" and "73.5%" in answer_on(page)
+    assert page.input_value("[name=roll]") == "d6"

@@ -41,8 +41,11 @@ def good_list(name, rng):
 
 
 def assert_neutral(axis, table):
-    (value,) = {None if pd.isna(value) else value for value in table[axis]}
-    assert value in NOTHING or NEUTRAL.get(axis) == value or (axis, value) in BY_THE_GAME, (axis, value)
+    """Rows under different rules may have different such values."""
+    values = {None if pd.isna(value) else value for value in table[axis]}
+    assert 0 < len(values) <= (table.rules.nunique() if "rules" in table else 1)
+    for value in values:
+        assert value in NOTHING or NEUTRAL.get(axis) == value or (axis, value) in BY_THE_GAME, (axis, value)
 
 
 @every_table
