@@ -11,6 +11,8 @@ Array = NDArray[Any]
 Whole = TypeVar("Whole", int, Array)
 Item = TypeVar("Item")
 
+_AS_LIKELY = 1e-11
+
 
 class Hits(NamedTuple):
     """For each row: the chance of a hit, and the mean, 5th and 95th percentile of a hit's margin, in points.
@@ -40,6 +42,16 @@ def clamp_open_interval(chance: Array, possible: Array, certain: Array) -> Array
         if is_exact.any():
             np.copyto(result, value, where=is_exact)
     return result
+
+
+def clamp_outcomes(chances: Array, possible: Array) -> Array:
+    """The same for all the outcomes of something, on the first axis. One is certain if no other is possible."""
+    return clamp_open_interval(chances, possible, possible & (possible.sum(axis=0) == 1))
+
+
+def is_as_likely(chance: Array, rest: Array, goal: Array, goals_rest: Array) -> Array:
+    """Whether a chance reaches a goal, but for rounding. Near 1 their complements, the rests, are more accurate."""
+    return np.where(goal > 0.5, rest <= goals_rest * (1 + _AS_LIKELY), chance >= goal * (1 - _AS_LIKELY))
 
 
 def exact_chance(count: Array, total: Array) -> Array:
@@ -92,6 +104,11 @@ def sum_by_index(indices: Array, weights: Array, length: int) -> Array:
     sums = np.zeros(length, weights.dtype)
     np.add.at(sums, indices.ravel(), weights.ravel())
     return sums
+
+
+def batches(rows: Array, cells: int, most: int) -> list[Array]:
+    """Split rows that need so many `cells` in all into even parts of about `most`. None is empty."""
+    return np.array_split(rows, min(ceil_div(cells, most), len(rows))) if len(rows) else []
 
 
 def size_class(sizes: Array) -> Array:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rerolltables.engine.arrays import Array, ceil_div, clamp_open_interval, distinct, groups, size_class
+from rerolltables.engine.arrays import Array, batches, clamp_outcomes, distinct, groups, size_class
 from rerolltables.engine.battles.armies import Army
 from rerolltables.engine.battles.passes import DRAWN, FOE_LEFT, LEFT, LOST, ROUNDS, UNFINISHED, WON, Rules, Table
 from rerolltables.engine.battles.rounds import WHOLE
@@ -69,8 +69,7 @@ class Outcome(NamedTuple):
 def outcome(battles: Battles) -> Outcome:
     values = _backward(battles, ROUNDS + 1)
     is_possible = values[: UNFINISHED + 1] > 0
-    is_certain = is_possible & (is_possible.sum(axis=0) == 1)
-    chances = clamp_open_interval(values[: UNFINISHED + 1] / WHOLE, is_possible, is_certain)
+    chances = clamp_outcomes(values[: UNFINISHED + 1] / WHOLE, is_possible)
     rounds = np.where(is_possible[UNFINISHED] & np.isinf(battles.limit), np.nan, values[ROUNDS])
     left = values[[LEFT, FOE_LEFT]] / WHOLE
     return Outcome(chances[WON], chances[LOST], chances[DRAWN], rounds, left[0], left[1], _no_win(values))
@@ -151,8 +150,7 @@ def _batches(battles: Battles, pair: Array) -> Iterator[_Batch]:
     parts = []
     for key, same in groups(*rules, *map(size_class, (*tops, *dice))):
         cells = np.prod([tops[side][same].max() + dice[1 - side][same].max() for side in (0, 1)])
-        count = min(ceil_div(len(same) * int(cells), _CELLS_AT_ONCE), len(same))
-        parts += [(Rules(*key[:2]), some) for some in np.array_split(same, count)]
+        parts += [(Rules(*key[:2]), some) for some in batches(same, len(same) * int(cells), _CELLS_AT_ONCE)]
     part_of, place = np.empty((2, len(tops[0])), int)
     for number, (_, pairs) in enumerate(parts):
         part_of[pairs], place[pairs] = number, np.arange(len(pairs))

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from rerolltables.engine.arrays import Array
+from rerolltables.engine.arrays import Array, is_as_likely
 from rerolltables.engine.battles.battles import Battles, Outcome, Side, win_chances
 from rerolltables.engine.battles.limits import MOST_DICE, MOST_HITS, MOST_HITS_TIMES_DICE, most_rounds
 
-_TOLERANCE = 1e-11
 _ROOM = 2  # with the extra units, an army may be so many times as large as one that is given
 
 
@@ -23,8 +22,7 @@ def extra_units(battles: Battles, goal: Outcome) -> Array:
         extra = np.where(high < too_many[rows], (low + high) // 2, np.minimum(2 * low + 3, high - 1))
         some = ours.take(rows)
         wins, no_win = win_chances(battles.take(rows)._replace(ours=some._replace(first=some.first + extra)))
-        wins_enough = wins >= goal.psuccess[rows] * (1 - _TOLERANCE)
-        does = np.where(goal.psuccess[rows] > 0.5, no_win <= goal.no_win[rows] * (1 + _TOLERANCE), wins_enough)
+        does = is_as_likely(wins, no_win, goal.psuccess[rows], goal.no_win[rows])
         too_few[rows], enough[rows] = np.where(does, low, extra), np.where(does, extra, high)
     return np.where(enough < too_many, enough, np.nan)
 

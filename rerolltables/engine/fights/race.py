@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rerolltables.engine.arrays import Array, ceil_div, clamp_open_interval, groups
+from rerolltables.engine.arrays import Array, batches, ceil_div, clamp_open_interval, clamp_outcomes, groups
 from rerolltables.engine.fights.turn_damage import Blows
 from rerolltables.engine.fights.wear import Wear, wear
 from rerolltables.errors import InputError
@@ -90,7 +90,7 @@ def outcome(fights: Fights, to_compare: Outcome | None = None) -> Outcome:
     usual = np.minimum(fights.ours.rounds_at("mean"), fights.theirs.rounds_at("mean"))
     for rounds in _ROUNDS_TRIED:
         trying = np.flatnonzero(is_open & ((3 * usual <= rounds) | (fights.limit <= rounds)))
-        for rows in np.array_split(trying, ceil_div(len(trying) * rounds, _CELLS_AT_ONCE)) if len(trying) else ():
+        for rows in batches(trying, len(trying) * rounds, _CELLS_AT_ONCE):
             sums[:, rows] = _round_by_round(fights.take(rows), rounds)
         endings = fights.take(trying).endings(*sums[:3, trying])
         smallest = np.where(possible[:3, trying], endings, 1).min(axis=0)
@@ -111,7 +111,7 @@ def outcome(fights: Fights, to_compare: Outcome | None = None) -> Outcome:
         sums[:, long[same]] = _without_idle_rounds(*blows, ours.to_deal[same], theirs.to_deal[same])
 
     chances = np.array([*fights.endings(*sums[:3]), sums[3]])
-    won, lost, drawn, _ = _clamped(chances, possible)
+    won, lost, drawn, _ = clamp_outcomes(chances, possible)
     no_win = clamp_open_interval(chances[1:].sum(axis=0), np.asarray(possible[1:].any(axis=0)), ~possible[0])
     return Outcome(won, lost, drawn, sums[4], no_win)
 
@@ -122,11 +122,7 @@ def by_round(fights: Fights, rounds: int) -> Array:
     in_each_round = ours.drops * theirs.stands[:, 1:], theirs.drops * ours.stands[:, 1:], ours.drops * theirs.drops
     endings = fights.endings(*(np.cumsum(each, axis=1) for each in in_each_round))
     limits = np.broadcast_to(np.arange(1.0, rounds + 1), (len(fights.limit), rounds))
-    return _clamped(np.array([*endings, (ours.stands * theirs.stands)[:, 1:]]), fights.possible(limits))
-
-
-def _clamped(chances: Array, possible: Array) -> Array:
-    return clamp_open_interval(chances, possible, possible & (possible.sum(axis=0) == 1))
+    return clamp_outcomes(np.array([*endings, (ours.stands * theirs.stands)[:, 1:]]), fights.possible(limits))
 
 
 def _round_by_round(fights: Fights, rounds: int) -> list[Array]:

@@ -13,7 +13,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from rerolltables.engine.arrays import Array, ceil_div, distinct, groups, row_tail_sums, runs, size_class, stacked
+from rerolltables.engine.arrays import (
+    Array,
+    batches,
+    ceil_div,
+    distinct,
+    groups,
+    row_tail_sums,
+    runs,
+    size_class,
+    stacked,
+)
 
 _BLOCK = 16  # hit points. A convolution is done a block at a time, as a product of matrices
 _CELLS_IN_CACHE = 2**18
@@ -43,7 +53,7 @@ def wear(turns: Sequence[Array], which: Array, hit_points: Array, rounds: int) -
         same = same[np.argsort(sizes[same])]
         size, reach, most, targets = (int(values[same].max()) for values in (sizes, reaches, steps, counts))
         cells = (2 * size // _BLOCK + _BLOCK) * reach + rounds * (most + targets) // 4
-        for some in np.array_split(same, min(ceil_div(len(same) * cells, _CELLS_IN_CACHE), len(same))):
+        for some in batches(same, len(same) * cells, _CELLS_IN_CACHE):
             turn, place = runs(counts[some])
             chances, rows = stacked([turns[one] for one in some.tolist()]), first[some][turn] + place
             limits = int(steps[some].max()), int(least[some].min())

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from rerolltables.engine.arrays import Array, ceil_div
+from rerolltables.engine.arrays import Array, ceil_div, is_as_likely
 from rerolltables.engine.fights.race import Fights, Outcome, Side, outcome
 from rerolltables.engine.fights.turn_damage import MOST_HIT_POINTS, blows_of
 
 _TRIES = 16  # in each pass; one wearing down serves them all
-_TOLERANCE = 1e-11
 _SETTLED = 5e-5  # a chance under this is shown as <0.01%
 
 
@@ -19,8 +18,7 @@ def extra_hit_points(plain: Fights, goal: Outcome) -> Array:
 
     def is_enough(rows: Array, theirs: Side) -> Array:
         found = outcome(plain.take(rows)._replace(theirs=theirs), Outcome(*(one[rows] for one in goal)))
-        wins_enough = found.psuccess >= goal.psuccess[rows] * (1 - _TOLERANCE)
-        return np.where(goal.psuccess[rows] > 0.5, found.no_win <= goal.no_win[rows] * (1 + _TOLERANCE), wins_enough)
+        return is_as_likely(found.psuccess, found.no_win, goal.psuccess[rows], goal.no_win[rows])
 
     hit_points, rows = plain.theirs.to_deal, np.arange(len(plain.limit))
     too_many = MOST_HIT_POINTS + 1 - hit_points

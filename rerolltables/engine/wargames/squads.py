@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rerolltables.engine.arrays import Array, ceil_div, distinct, groups, runs
+from rerolltables.engine.arrays import Array, batches, distinct, groups, runs
 from rerolltables.engine.kernel_progress import reported
 from rerolltables.engine.percentiles import EQUAL_WITHIN
 from rerolltables.engine.wargames.attack_sequence import Blows, Outcome, Targets, fill_in, is_better, with_best_lethal
@@ -91,12 +91,12 @@ def _solve(rows: Attacks, sizes: Array, catalog: Catalog, hit_place: Array | int
 
 def _batches(rows: Attacks, squads: Squads) -> list[tuple[Unit, Array]]:
     """Group the squads by the unit that they attack. Split each group until its transitions fit in MAX_CELLS."""
-    batches = []
+    found = []
     for key, same in groups(*(column[squads.first] for column in (rows.wounds, rows.models, rows.carries))):
         unit = Unit(*key)
-        parts = ceil_div(int(squads.sizes[same].sum()) * unit.wounds * unit.size, MAX_CELLS)
-        batches += [(unit, part) for part in np.array_split(same, min(parts, len(same)))]
-    return batches
+        cells = int(squads.sizes[same].sum()) * unit.wounds * unit.size
+        found += [(unit, part) for part in batches(same, cells, MAX_CELLS)]
+    return found
 
 
 def _casualties(blows: Blows, squads: Squads, unit: Unit) -> tuple[Casualties, Array]:

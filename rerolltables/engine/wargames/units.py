@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rerolltables.engine.arrays import Array, ceil_div, distinct, groups, runs, size_class, stacked
+from rerolltables.engine.arrays import Array, batches, distinct, groups, runs, size_class, stacked
 from rerolltables.engine.kernel_progress import reported
 from rerolltables.engine.percentiles import EQUAL_WITHIN, TooLargeForIntegers
 from rerolltables.engine.wargames.attack_by_attack import DAMAGE, HIT, WHOLE, WOUND, Firing, Spare
@@ -203,8 +203,7 @@ class _Solver:
             for (_, usable, *_), same in groups(*shapes):
                 present = [spare for spare in _SPARES if spare.bit & (usable | shared)]
                 spares = [one._replace(bit=1 << at) for at, one in enumerate(present) if one.bit & usable]
-                count = min(ceil_div(len(same) * len(states.room), _STATES_IN_CACHE), len(same))
-                for part in np.array_split(same[np.argsort(most[same])], count):
+                for part in batches(same[np.argsort(most[same])], len(same) * len(states.room), _STATES_IN_CACHE):
                     row, _, declines_lethal = now.take(part)
                     targets = states.take(cases[part])
                     attack = attack_on(targets, self.weapons, self._damages, row, declines_lethal, usable & _CHOSEN > 0)

@@ -1,6 +1,7 @@
 """The options that name one of the user's own columns: finding that column, and reading costs from it."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -55,9 +56,9 @@ def _columns_of_groups(lists: Sequence[Columns], wanted: str, kind: Kind) -> Ite
     for name in filter(None, split_at(",", wanted, lists)):
         yield _find_own_column(lists, name, range(len(lists)))
         for number, header in find_columns(lists, name).items():
-            is_own = header not in lists[number].used
-            if (kind.twins and is_own) or header == likely_group_header(lists[number], kind):
-                yield number, header
+            if kind.twins or header == likely_group_header(lists[number], kind):
+                with suppress(InputError):
+                    yield _find_own_column(lists, name, [number])
 
 
 def likely_group_header(one: Columns, kind: Kind) -> str | None:

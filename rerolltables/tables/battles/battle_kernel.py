@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rerolltables.engine.arrays import Array, clamp_open_interval, row_tail_sums
+from rerolltables.engine.arrays import Array, clamp_open_interval, clamp_outcomes, row_tail_sums
 from rerolltables.engine.battles.armies import Army, Troops
 from rerolltables.engine.battles.battles import Battles, Outcome, Side, outcome, survivors
 from rerolltables.engine.battles.worth import extra_units
@@ -30,11 +30,7 @@ def kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
 
 def count_survivors(rows: Rows, options: Mapping[str, Any]) -> Array:
     """There is a row for each number up to the larger army's."""
-    most = np.zeros(len(rows), int)
-    for side, prefix in _PREFIXES.items():
-        members, sizes = rows.members(side)
-        most = np.maximum(most, np.add.reduceat(members[f"{prefix}units"], np.cumsum(sizes) - sizes))
-    return most + 1
+    return np.asarray(np.maximum(rows.total("attacker", "units"), rows.total("defender", f"{FOE}units")) + 1)
 
 
 def survivors_kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
@@ -43,7 +39,7 @@ def survivors_kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
     for prefix, chances in zip(_PREFIXES.values(), survivors(_battles(rows.take(samples))), strict=True):
         is_possible = chances > 0
         ways_up, ways = row_tail_sums(is_possible), is_possible.sum(axis=1, keepdims=True)
-        results[f"{prefix}probability"] = clamp_open_interval(chances, is_possible, is_possible & (ways == 1))[cells]
+        results[f"{prefix}probability"] = clamp_outcomes(chances.T, is_possible.T).T[cells]
         results[f"{prefix}at_least"] = clamp_open_interval(row_tail_sums(chances), ways_up > 0, ways_up == ways)[cells]
     return results
 

@@ -76,6 +76,11 @@ class Rows:
         others = {other: members for other, members in self.grouped.items() if other != side}
         return Rows({**self.take(owner).arrays, **own}, self.parsed, others), sizes[group]
 
+    def total(self, side: Side, name: str) -> Array:
+        """An axis of numbers, summed over the members of each row's group."""
+        members, sizes = self.members(side)
+        return np.asarray(np.add.reduceat(members[name], np.cumsum(sizes) - sizes))
+
     def distinct(self, names: Iterable[str]) -> tuple[Array, Array]:
         """A sample row for each distinct combination of these arrays, and the number of each row's combination."""
         from rerolltables.engine.arrays import distinct

@@ -78,8 +78,7 @@ def kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
 
 
 def count_slain(rows: Rows, options: Mapping[str, Any]) -> Array:
-    members, depths = rows.members("defender")
-    return np.asarray(np.add.reduceat(members["models"], np.cumsum(depths) - depths) + 1)
+    return rows.total("defender", "models") + 1
 
 
 def distribution_kernel(rows: Rows, options: Mapping[str, Any]) -> Results:
