@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from rerolltables.errors import InputError, Remedy, quoted
-from rerolltables.tables.battles.battle_axes import AXES, FOR_RISK
+from rerolltables.tables.battles.battle_axes import ARMY_HEADERS, AXES, FOR_RISK
 from rerolltables.tables.declare.columns import normalize_name
 from rerolltables.tables.declare.list_rules import Alias, ListRules, ReadList, Texts
 from rerolltables.tables.two_sides import FOE
@@ -45,6 +45,7 @@ class ArmyLists(ListRules):
     def questions(
         self, one: ReadList, lists: Sequence[ReadList], given: Mapping[str, Sequence[Any]]
     ) -> Iterator[InputError]:
+        yield from _about_kinds_of_unit(one)
         for axis in (axis for axis in _HEADERS if axis in one.columns and not one.columns[axis].alias):
             header = one.columns[axis].headers[0]
             if numbers := _bare_numbers(one.texts(header)):
@@ -53,10 +54,19 @@ class ArmyLists(ListRules):
                 )
                 yield InputError(cause, keywords=[axis], remedies=_ways_to_read(axis, header, one, lists))
 
-    def notes(self, one: ReadList) -> Iterator[str]:
-        kinds = [header for header in one.unused if normalize_name(header) in _KINDS_OF_UNIT]
-        if kinds and len(one.texts(kinds[0])) > 1 and not one.groups():
-            yield "Each row fights alone. For one army of several rows, repeat its name in a column headed Army."
+
+def _about_kinds_of_unit(one: ReadList) -> Iterator[InputError]:
+    """Rows like Infantry and Tank, with no column for their army, are more likely one army than several."""
+    if one.groups() or set(map(normalize_name, one.unused)) & set(map(normalize_name, (*ARMY_HEADERS, "Name"))):
+        return
+    for header in one.undecided:
+        if normalize_name(header) in _KINDS_OF_UNIT and len(kinds := one.texts(header)) > 1:
+            yield InputError(
+                f"are {quoted(kinds[0])} and {quoted(kinds[1])} one army? If so, add a column headed Army, with its "
+                "name on each row",
+                remedies=[Remedy.own("If each row fights alone", header)],
+            )
+            return
 
 
 def _bare_numbers(texts: Sequence[str]) -> list[int]:

@@ -18,6 +18,7 @@ from rerolltables.tables.two_sides import FOE, for_both_sides, rounds_axis
 
 HITS, RISK = "hits", "risk"
 OF_A_ROW = ("units", "roll", "hit", "dice", "hp")  # the rest are the whole army's
+ARMY_HEADERS = ("Army", "Fleet", "Force", "Stack", "Side", "Group", "Territory", "Player", "Attacker", "Defender")
 NONE, NEVER = "none", "never"
 FOR_RISK = Remedy("For Risk, where the dice are paired", "rules", RISK)
 

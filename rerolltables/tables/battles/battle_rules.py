@@ -10,7 +10,7 @@ from rerolltables.engine.battles.limits import MOST_DICE, MOST_HITS, MOST_HITS_T
 from rerolltables.errors import InputError, Remedy
 from rerolltables.notation.roll_size import size_of
 from rerolltables.notation.rolls import Roll
-from rerolltables.tables.battles.battle_axes import AXES, FOR_RISK, HITS, NONE, OF_A_ROW, RISK, Need
+from rerolltables.tables.battles.battle_axes import ARMY_HEADERS, AXES, FOR_RISK, HITS, NONE, OF_A_ROW, RISK, Need
 from rerolltables.tables.declare.kind import Default, Grouping, Idle, JointLimit, Stated, ValuesOf
 from rerolltables.tables.two_sides import FOE
 
@@ -18,7 +18,6 @@ MOST_ROWS = 50  # of an army
 MOST_PAIRED, MOST_PAIRED_IF_MIXED, MOST_TOTALS = 10, 5, 1000  # under risk
 
 _DICE_IN_RISK = {"": 3, FOE: 2}
-_ARMY_HEADERS = ("Army", "Fleet", "Force", "Stack", "Side", "Group", "Territory", "Player", "Attacker", "Defender")
 _SIZE_AXES = ("units", "roll", "dice", "hp", "max_dice")
 
 
@@ -141,4 +140,4 @@ def joint_limits() -> Iterator[JointLimit]:
 def grouping(prefix: str) -> Grouping:
     """The rows of one army may differ only in their units."""
     shared = tuple(name for name in AXES if name not in (prefix + one for one in OF_A_ROW))
-    return Grouping(shared, JointLimit(_size_axes(prefix), _check_army), _ARMY_HEADERS, "army", (f"{prefix}units",))
+    return Grouping(shared, JointLimit(_size_axes(prefix), _check_army), ARMY_HEADERS, "army", (f"{prefix}units",))

@@ -237,6 +237,14 @@ def test_the_rows_of_an_army_are_asked_about(refused, ok):
     assert rt.read("t.csv").psuccess[0] == pytest.approx(0.734932, abs=5e-7)
 
 
+def test_kinds_of_unit_with_no_army_are_asked_about(refused, ok):
+    Path("ours.csv").write_text("Unit,Count,Hit\nInfantry,4,<=1\nTank,2,<=3\n")
+    command = "battle --rows-from ours.csv --foe-units 5 --foe-hit '<=2'"
+    assert "are 'Infantry' and 'Tank' one army?" in refused(command)
+    ok(f"{command} --ignore Unit -o t.csv")
+    assert rt.read("t.csv").Unit.tolist() == ["Infantry", "Tank"]
+
+
 def test_a_list_with_no_hit_is_asked_about(refused):
     Path("ours.csv").write_text("Territory,Armies\nPeru,10\n")
     assert "--rules risk" in refused("battle --rows-from ours.csv --foe-units 7")
